@@ -20,8 +20,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(cna-adapter
-  src/data.cpp src/device.cpp src/effects.cpp src/main.cpp src/objects.cpp src/primitives.cpp
-  src/properties.cpp src/sprites.cpp src/wire.cpp)
+  src/buffers.cpp src/data.cpp src/device.cpp src/effects.cpp src/main.cpp src/objects.cpp
+  src/primitives.cpp src/properties.cpp src/sprites.cpp src/wire.cpp)
 # Nearly all of the compile time is headers, which a unity build reads once.
 set_target_properties(cna-adapter PROPERTIES CXX_STANDARD 23 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(cna-adapter PRIVATE -O1 -Wall -Wextra)

@@ -19,6 +19,8 @@ sealed partial class Calls
             "raw_texture" => NewRawTexture(spec),
             "stream" => NewStreamedTexture(spec),
             "target" => NewTarget(spec),
+            "vertex_buffer" => NewVertexBuffer(spec),
+            "index_buffer" => NewIndexBuffer(spec),
             "font" => NewFont(spec),
             "effect" => NewEffect(spec),
             "state" => NewState(spec.Variant.Key, spec.Variant.Value),
@@ -110,7 +112,7 @@ sealed partial class Calls
             "BasicEffect" => () => new CountedBasicEffect(device),
             "AlphaTestEffect" => () => new CountedAlphaTestEffect(device),
             "DualTextureEffect" => () => new CountedDualTextureEffect(device),
-            var kind => Named(EffectFile.Write(NamedEffects.Source(kind, spec.Has("slot") ? spec["slot"].Int : 0))),
+            var kind => Named(EffectFile.Write(NamedEffects.Source(kind, spec.IntOrZero("slot")))),
         });
         Assign(effect, spec["parameters"]);
         return effect;

@@ -18,24 +18,38 @@ sealed partial class Calls
         return new Pixels(width, height, MemoryMarshal.AsBytes(colors.AsSpan()).ToArray());
     }
 
-    /// <summary>Makes a `write_data` or `read_data` call, and returns the caller's array as it is afterwards.</summary>
+    /// <summary>Makes a call on a texture or buffer, and returns the caller's array as it is afterwards.</summary>
     byte[] Transfer(Json call, bool writes) => call["element"].Int switch
     {
         1 => Transfer<byte>(call, writes),
         2 => Transfer<ushort>(call, writes),
         4 => Transfer<uint>(call, writes),
         8 => Transfer<ulong>(call, writes),
+        12 => Transfer<Vector3>(call, writes),
         16 => Transfer<Vector4>(call, writes),
+        20 => Transfer<VertexPositionTexture>(call, writes),
+        24 => Transfer<VertexPositionColorTexture>(call, writes),
+        32 => Transfer<VertexPositionNormalTexture>(call, writes),
         var size => throw new UnsupportedException($"element of {size} bytes"),
     };
 
     byte[] Transfer<T>(Json call, bool writes) where T : struct
     {
-        var texture = Find<Texture2D>(call["texture"]);
         var data = call["data"].IsNull ? null : MemoryMarshal.Cast<byte, T>(call["data"].Hex).ToArray();
-        int level = Number("level"), start = Number("start"), count = Number("count");
+        Framework.Call(Find<object>(call[call.Has("buffer") ? "buffer" : "texture"]) switch
+        {
+            VertexBuffer buffer => Transfer(buffer, data, new BufferTransfer(call), writes),
+            IndexBuffer buffer => Transfer(buffer, data, new BufferTransfer(call), writes),
+            var texture => Transfer((Texture2D)texture, data, call, writes),
+        });
+        return MemoryMarshal.AsBytes(data.AsSpan()).ToArray();
+    }
+
+    static Action Transfer<T>(Texture2D texture, T[]? data, Json call, bool writes) where T : struct
+    {
+        int level = call.IntOrZero("level"), start = call.IntOrZero("start"), count = call.IntOrZero("count");
         Rectangle? rect = call.Has("rect") && !call["rect"].IsNull ? call["rect"].Rectangle : null;
-        Framework.Call((call["overload"].Text, writes) switch
+        return (call["overload"].Text, writes) switch
         {
             ("whole", true) => () => texture.SetData(data),
             ("whole", false) => () => texture.GetData(data),
@@ -44,9 +58,6 @@ sealed partial class Calls
             ("region", true) => () => texture.SetData(level, rect, data, start, count),
             ("region", false) => () => texture.GetData(level, rect, data, start, count),
             var (other, _) => throw new UnsupportedException($"`{other}` overload of SetData or GetData"),
-        });
-        return MemoryMarshal.AsBytes(data.AsSpan()).ToArray();
-
-        int Number(string key) => call.Has(key) ? call[key].Int : 0;
+        };
     }
 }

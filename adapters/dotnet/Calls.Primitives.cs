@@ -10,7 +10,7 @@ sealed partial class Calls
         var device = Find<Device>(call["device"]).Native;
         var color = call.Has("color") ? call["color"].Color : default;
         float depth = call.Has("depth") ? call["depth"].Float : 1;
-        int stencil = call.Has("stencil") ? call["stencil"].Int : 0;
+        int stencil = call.IntOrZero("stencil");
         var planes = (call.Has("color") ? ClearOptions.Target : 0)
             | (call.Has("depth") ? ClearOptions.DepthBuffer : 0)
             | (call.Has("stencil") ? ClearOptions.Stencil : 0);

@@ -18,7 +18,7 @@ sealed partial class Calls
         {
             switch (key)
             {
-                case "device" or "slot":
+                case "device" or "slot" or "vertex_offsets":
                     break;
                 case "render_targets":
                     device.Bind(Array.ConvertAll(value.Items, Find<RenderTarget2D>));
@@ -34,6 +34,13 @@ sealed partial class Calls
                 case "texture" or "vertex_texture":
                     var texture = FindOrNull<Texture>(value);
                     Framework.Call(() => { Textures(native, key)[slot] = texture; });
+                    break;
+                case "vertex_buffers":
+                    SetVertexBuffers(native, call);
+                    break;
+                case "index_buffer":
+                    var indices = FindOrNull<IndexBuffer>(value);
+                    Framework.Call(() => { native.Indices = indices; });
                     break;
                 default:
                     Assign(native, key, value);
@@ -77,6 +84,8 @@ sealed partial class Calls
             (Device device, "size") => Size(device.Native.PresentationParameters.Bounds),
             (Texture2D texture, "size") => Size(texture.Bounds),
             (Device device, "render_targets") => device.Targets.Select(NameOf).ToArray(),
+            (Device device, "vertex_buffers") => VertexBuffers(device.Native).Select(NameOf).ToArray(),
+            (Device device, "index_buffer") => NameOf(Framework.Call(() => device.Native.Indices)),
             (Device device, "draw_calls") => device.DrawCalls,
             (Device device, _) => Read(device.Native, Property(device.Native, key)),
             (GraphicsResource state, "properties") => Describe(state),

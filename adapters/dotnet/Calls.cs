@@ -29,8 +29,9 @@ sealed partial class Calls(Host host) : IDisposable
             case "reset_device": Find<Device>(call["device"]).Reset(call.Has("size") ? call["size"].Size : null); break;
             case "parameter": return new Returned(SetParameter(call));
             case "set_data": SetData(Find<Texture2D>(call["texture"]), call["level"].Int, call["image"].Pixels.Rgba); break;
-            case "write_data": Transfer(call, writes: true); break;
-            case "read_data": return new Returned(Convert.ToHexStringLower(Transfer(call, writes: false)));
+            case "write_data" or "write_buffer": Transfer(call, writes: true); break;
+            case "read_data" or "read_buffer": return new Returned(Convert.ToHexStringLower(Transfer(call, writes: false)));
+            case "draw_buffers": DrawBuffers(call); break;
             case "read_level": return ReadLevel(call);
             case "read_pixels" when Find<object>(call) is Device device: return device.Read();
             case "read_pixels": return Device.Read(Find<Texture2D>(call));
@@ -50,13 +51,16 @@ sealed partial class Calls(Host host) : IDisposable
 
     T? FindOrNull<T>(Json name) where T : class => name.IsNull ? null : Find<T>(name);
 
-    string? NameOf(object? wanted) => wanted is null ? null : objects.Keys.First(name => objects[name] == wanted);
+    /// <summary>A device may hold what the case did not make, such as a sprite batch's buffers.</summary>
+    string? NameOf(object? wanted) =>
+        wanted is null ? null : objects.Keys.FirstOrDefault(name => objects[name] == wanted, "(not of this scene)");
+
+    static Type? GraphicsType(string name) => typeof(BlendState).Assembly.GetType($"{typeof(BlendState).Namespace}.{name}");
 
     /// <summary>The static field that a name such as `BlendState.Opaque` stands for.</summary>
     static object Preset(string name) =>
         name.Split('.') is [var type, var field]
-        && typeof(BlendState).Assembly.GetType($"{typeof(BlendState).Namespace}.{type}")
-            ?.GetField(field, BindingFlags.Public | BindingFlags.Static)?.GetValue(null) is { } preset
+        && GraphicsType(type)?.GetField(field, BindingFlags.Public | BindingFlags.Static)?.GetValue(null) is { } preset
             ? preset
             : throw new MissingObjectException(name);
 }

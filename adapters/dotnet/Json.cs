@@ -44,6 +44,8 @@ readonly struct Json(JsonElement element)
 
     public int Int => element.GetInt32();
 
+    public int IntOrZero(string key) => Has(key) ? this[key].Int : 0;
+
     public long Long => element.GetInt64();
 
     /// <summary>NaN and the infinities come as text.</summary>

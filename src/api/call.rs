@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Apply, BatcherCall, Begin, Clear, Create, Draw, DrawPrimitives, DrawString, Edit, End, Get,
-    Keyed, MeasureString, Name, Parameter, PoolCall, Present, ReadLevel, Refusal, ResetDevice, Set,
-    SetData, Transfer,
+    Apply, BatcherCall, Begin, BufferTransfer, Clear, Create, Draw, DrawBuffers, DrawPrimitives,
+    DrawString, Edit, End, Get, Keyed, MeasureString, Name, Parameter, PoolCall, Present,
+    ReadLevel, Refusal, ResetDevice, Set, SetData, Transfer,
 };
 
 keyed_enum! {
@@ -68,6 +68,12 @@ keyed_enum! {
         ResetDevice(ResetDevice) = "reset_device",
         /// Looks up an effect's parameter by name or index, and may set it. Returns its name, or null.
         Parameter(Box<Parameter>) = "parameter",
+        /// `SetData<T>` on a vertex or index buffer.
+        WriteBuffer(Box<BufferTransfer>) = "write_buffer",
+        /// `GetData<T>` on a vertex or index buffer. Returns the whole array afterwards, as `Bytes`.
+        ReadBuffer(Box<BufferTransfer>) = "read_buffer",
+        /// `DrawPrimitives` or `DrawIndexedPrimitives`, from the buffers that are set.
+        DrawBuffers(DrawBuffers) = "draw_buffers",
     }
 }
 
@@ -89,10 +95,15 @@ impl Call {
 
     fn role(&self) -> Role {
         match self {
-            Self::Draw(_) | Self::DrawString(_) | Self::DrawPrimitives(_) => Role::Draws,
-            Self::Get(_) | Self::MeasureString(_) | Self::ReadData(_) | Self::Parameter(_) => {
-                Role::Returns
-            }
+            Self::Draw(_)
+            | Self::DrawString(_)
+            | Self::DrawPrimitives(_)
+            | Self::DrawBuffers(_) => Role::Draws,
+            Self::Get(_)
+            | Self::MeasureString(_)
+            | Self::ReadData(_)
+            | Self::ReadBuffer(_)
+            | Self::Parameter(_) => Role::Returns,
             Self::Batcher(call) => match **call {
                 BatcherCall::Draw { .. } => Role::Draws,
                 BatcherCall::Counts {}
@@ -129,6 +140,7 @@ impl Call {
             | Self::Release(_)
             | Self::Refuse(_)
             | Self::WriteData(_)
+            | Self::WriteBuffer(_)
             | Self::ReadLevel(_)
             | Self::ResetDevice(_) => Role::Other,
         }

@@ -40,6 +40,12 @@ arguments! {
         pub multi_sample_mask: Option<i32>,
         /// `ReferenceStencil`.
         pub reference_stencil: Option<i32>,
+        /// `SetVertexBuffer` for none or one, and `SetVertexBuffers` for more.
+        pub vertex_buffers: Option<Vec<Name>>,
+        /// The vertex at which each of those starts.
+        pub vertex_offsets: Option<Vec<i32>>,
+        /// `Indices`.
+        pub index_buffer: Arg<Name>,
     }
 
     /// `GraphicsDevice.Clear`.
@@ -178,6 +184,6 @@ impl DrawPrimitives {
     }
 }
 
-fn triangle_list() -> PrimitiveType {
+pub(super) fn triangle_list() -> PrimitiveType {
     PrimitiveType::TriangleList
 }

@@ -96,6 +96,8 @@ named_enums! {
         DrawRanges = "draw_ranges",
         /// `parameter`.
         EffectParameters = "effect_parameters",
+        /// Vertex and index buffers as objects, and `draw_buffers`.
+        Buffers = "buffers",
     }
 }
 
@@ -146,19 +148,22 @@ fn note_call(call: &Call, note: &mut impl FnMut(Feature, bool)) {
         ),
         Call::DrawString(_) | Call::MeasureString(_) => note(Feature::Text, true),
         Call::DrawPrimitives(draw) => {
-            note(Feature::Primitives, true);
             note(Feature::DrawRanges, draw.range.is_some());
-            match draw.primitive {
-                PrimitiveType::TriangleList | PrimitiveType::TriangleStrip => {}
-                PrimitiveType::LineList | PrimitiveType::LineStrip => note(Feature::Lines, true),
-            }
+            note_primitive(draw.primitive, note);
         }
         Call::WriteData(_) | Call::ReadData(_) | Call::ReadLevel(_) => {
             note(Feature::DataRegions, true)
         }
         Call::ResetDevice(_) => note(Feature::DeviceReset, true),
         Call::Parameter(_) => note(Feature::EffectParameters, true),
+        Call::WriteBuffer(_) | Call::ReadBuffer(_) => note(Feature::Buffers, true),
+        Call::DrawBuffers(draw) => {
+            note(Feature::Buffers, true);
+            note_primitive(draw.primitive, note);
+        }
         Call::Set(set) => {
+            let sets_buffer = set.vertex_buffers.is_some() || !set.index_buffer.is_omitted();
+            note(Feature::Buffers, sets_buffer);
             let targets = set.render_targets.as_ref().map_or(0, Vec::len);
             note(Feature::MultipleTargets, targets > 1);
             note(Feature::VertexTextures, !set.vertex_texture.is_omitted());
@@ -181,6 +186,14 @@ fn note_call(call: &Call, note: &mut impl FnMut(Feature, bool)) {
         | Call::Edit(_)
         | Call::ReadPixels(_)
         | Call::Dispose(_) => {}
+    }
+}
+
+fn note_primitive(primitive: PrimitiveType, note: &mut impl FnMut(Feature, bool)) {
+    note(Feature::Primitives, true);
+    match primitive {
+        PrimitiveType::TriangleList | PrimitiveType::TriangleStrip => {}
+        PrimitiveType::LineList | PrimitiveType::LineStrip => note(Feature::Lines, true),
     }
 }
 
@@ -246,6 +259,7 @@ fn note_object(name: &str, object: &Object, note: &mut impl FnMut(Feature, bool)
             };
             note(feature, true);
         }
+        Object::VertexBuffer(_) | Object::IndexBuffer(_) => note(Feature::Buffers, true),
         Object::State(_) => {}
     }
 }
@@ -263,6 +277,7 @@ fn note_property(property: Property, note: &mut impl FnMut(Feature, bool)) {
         SpriteCount => note(Feature::SpriteCount, true),
         Format | LevelCount | Size => note(Feature::Formats, true),
         VertexTexture => note(Feature::VertexTextures, true),
+        VertexBuffers | IndexBuffer => note(Feature::Buffers, true),
         IsFreed => note(Feature::Release, true),
         Blend | DepthStencil | Rasterizer | Sampler | VertexSampler | Texture | RenderTargets
         | Viewport | ScissorRectangle | BlendFactor | MultiSampleMask | ReferenceStencil

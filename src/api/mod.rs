@@ -47,6 +47,7 @@ mod keyed;
 
 mod argument;
 mod batcher_call;
+mod buffer_calls;
 mod bytes;
 mod call;
 mod color;
@@ -65,9 +66,13 @@ mod sprite_calls;
 mod states;
 mod surface_format;
 mod texture_calls;
+mod vertex_layout;
 
 pub use argument::{Arg, Name, Nullable};
 pub use batcher_call::BatcherCall;
+pub use buffer_calls::{
+    BufferTransfer, DrawBuffers, IndexBufferSpec, SetDataOptions, VertexBufferSpec,
+};
 pub use bytes::Bytes;
 pub use call::{Call, Script};
 pub use color::Color;
@@ -100,6 +105,7 @@ pub use states::{
 };
 pub use surface_format::SurfaceFormat;
 pub use texture_calls::{ReadLevel, SetData, Transfer, TransferOverload};
+pub use vertex_layout::{VertexElement, VertexElementFormat, VertexElementUsage, VertexType};
 pub(crate) use {
     argument::is_default,
     device_calls::MOST_CORNERS,

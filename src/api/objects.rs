@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{
     Arg, BlendPatch, Bytes, Color, CompareFunction, DepthFormat, DepthStencilPatch,
-    GraphicsProfile, Image, Matrix, Name, Nullable, RasterizerPatch, Real, Rect, RenderTargetUsage,
-    SamplerPatch, Size, SurfaceFormat, is_default,
+    GraphicsProfile, Image, IndexBufferSpec, Matrix, Name, Nullable, RasterizerPatch, Real, Rect,
+    RenderTargetUsage, SamplerPatch, Size, SurfaceFormat, VertexBufferSpec, is_default,
 };
 
 arguments! {
@@ -37,6 +37,10 @@ arguments! {
         RawTexture(RawTextureSpec),
         /// A `Texture2D` from `FromStream`.
         Stream(StreamSpec),
+        /// A `VertexBuffer`.
+        VertexBuffer(VertexBufferSpec),
+        /// An `IndexBuffer`.
+        IndexBuffer(IndexBufferSpec),
     }
 
     /// A device, and the surface that it draws to.
@@ -317,7 +321,7 @@ named_enums! {
         Name = "name",
         /// The `Tag` of a state or batch, or null.
         Tag = "tag",
-        /// Whether a state, batch, texture or effect is disposed.
+        /// Whether a state, batch, texture, buffer or effect is disposed.
         IsDisposed = "is_disposed",
         /// How often a state or batch has raised `Disposing`.
         DisposingEvents = "disposing_events",
@@ -335,6 +339,10 @@ named_enums! {
         Size = "size",
         /// The scene's name for the texture in one of a device's vertex slots, or null.
         VertexTexture = "vertex_texture",
+        /// The scene's names for the vertex buffers that are set on a device.
+        VertexBuffers = "vertex_buffers",
+        /// The scene's name for a device's `Indices`, or null.
+        IndexBuffer = "index_buffer",
     }
 }
 

@@ -23,7 +23,7 @@ arguments! {
         pub overload: TransferOverload,
         /// The caller's whole array.
         pub data: Nullable<Bytes>,
-        /// The size of `T` in bytes: 1, 2, 4, 8 or 16.
+        /// The size of `T` in bytes.
         pub element: u32,
         /// The mip level.
         pub level: Option<i32>,
@@ -52,7 +52,8 @@ named_enums! {
         Whole = "whole",
         /// `(data, start, count)`
         Range = "range",
-        /// `(level, rect, data, start, count)`
+        /// `(level, rect, data, start, count)`. For a buffer, `(offset, data, start, count)`, and
+        /// then a vertex buffer's `stride`.
         Region = "region",
     }
 }

@@ -94,7 +94,13 @@ impl Effect {
         if !self.kind.has_vertex_stage() {
             return Ok(());
         }
+        let slots = match device.pixel_stage.sampling {
+            Sampling::None => 0,
+            Sampling::Plain(_) | Sampling::Inverted => 1,
+            Sampling::Dual => 2,
+        };
         device.vertex_stage = VertexStage {
+            is_applied: true,
             transform: *parameters.shader_transform.get_or_insert_with(|| {
                 parameters
                     .world
@@ -107,13 +113,9 @@ impl Effect {
                 (_, true) => Coloring::Own,
                 (_, false) => Coloring::White,
             },
+            coordinates: slots.max((self.kind == EffectKind::VertexTexture).into()),
         };
-        let slots = match device.pixel_stage.sampling {
-            Sampling::None => 0,
-            Sampling::Plain(_) | Sampling::Inverted => 1,
-            Sampling::Dual => 2,
-        };
-        let mut textures = (0..slots).zip(&parameters.textures);
+        let mut textures = (0..slots.into()).zip(&parameters.textures);
         textures.try_for_each(|(slot, texture)| device.load_texture(slot, texture.as_ref()))
     }
 

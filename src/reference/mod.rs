@@ -5,6 +5,7 @@
 //! nothing of scenes. [`Reference`] maps calls onto it. It follows XNA, except where a
 //! contract of the `cna` authority demands something else.
 
+mod buffer;
 mod calls;
 mod device;
 mod effect;

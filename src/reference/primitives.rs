@@ -21,59 +21,71 @@ pub fn corners_and_step(primitive: PrimitiveType) -> (usize, usize) {
     }
 }
 
-/// The vertices of each triangle or line in turn. One that a buffer has no vertex for is left out.
+/// The corners of each triangle or line in turn. One that lacks an index or a vertex is left out.
+pub fn corners<T>(
+    primitive: PrimitiveType,
+    range: DrawRange,
+    index_at: Option<impl Fn(usize) -> Option<u32>>,
+    vertex: impl Fn(u32) -> Option<T>,
+) -> Vec<T> {
+    let (corners, step) = corners_and_step(primitive);
+    let corner_at = |place: usize| {
+        let index = match &index_at {
+            Some(index_at) => index_at(place.checked_add_signed(range.first_index as isize)?)?,
+            None => place as u32,
+        };
+        vertex(index.checked_add_signed(range.first_vertex)?)
+    };
+    let count = range.primitive_count as usize;
+    let mut all = Vec::with_capacity(count * corners);
+    for number in 0..count {
+        let start = all.len();
+        all.extend((0..corners).map_while(|corner| corner_at(number * step + corner)));
+        if all.len() < start + corners {
+            all.truncate(start);
+        } else if primitive == PrimitiveType::TriangleStrip && number % 2 == 1 {
+            // Every other triangle of a strip is turned over, so that all wind alike.
+            all.swap(start, start + 1);
+        }
+    }
+    all
+}
+
+/// Which of a draw's own vertices are its corners.
 pub fn corner_indices(draw: &DrawPrimitives, limits: &Limits) -> Result<Vec<u32>> {
-    let (corners, step) = corners_and_step(draw.primitive);
+    let (each, step) = corners_and_step(draw.primitive);
     let listed = draw.indices.as_ref().map_or(draw.vertices.len(), Vec::len);
     let range = draw.range.unwrap_or(DrawRange {
         first_vertex: 0,
         vertex_count: None,
         first_index: 0,
-        primitive_count: ((listed + step).saturating_sub(corners) / step) as i32,
+        primitive_count: ((listed + step).saturating_sub(each) / step) as i32,
     });
     check(draw, range, limits)?;
-    let vertex_at = |place: usize| {
-        let index = match &draw.indices {
-            Some(indices) => {
-                *indices.get(place.checked_add_signed(range.first_index as isize)?)? as usize
-            }
-            None => place,
-        };
-        let vertex = index.checked_add_signed(range.first_vertex as isize)?;
-        (vertex < draw.vertices.len()).then_some(vertex as u32)
-    };
-    let count = range.primitive_count as usize;
-    let mut all = Vec::with_capacity(count * corners);
-    for primitive in 0..count {
-        let start = all.len();
-        all.extend((0..corners).map_while(|corner| vertex_at(primitive * step + corner)));
-        if all.len() < start + corners {
-            all.truncate(start);
-        } else if draw.primitive == PrimitiveType::TriangleStrip && primitive % 2 == 1 {
-            // Every other triangle of a strip is turned over, so that all wind alike.
-            all.swap(start, start + 1);
-        }
-    }
-    Ok(all)
+    let index_at = (draw.indices.as_ref()).map(|all| |place: usize| all.get(place).copied());
+    let vertex = |index| ((index as usize) < draw.vertices.len()).then_some(index);
+    Ok(corners(draw.primitive, range, index_at, vertex))
+}
+
+/// Only an indexed draw has a count of vertices.
+pub fn check_counts(vertices: Option<i32>, primitives: i32, limits: &Limits) -> Result {
+    let in_range = |holds, message| require(holds, ErrorKind::ArgumentOutOfRange, message);
+    let has_vertices = vertices.is_none_or(|count| count > 0);
+    in_range(has_vertices, "there are no vertices to draw")?;
+    in_range(primitives > 0, "there are no primitives to draw")?;
+    limits.check_geometry(primitives as usize, false)
 }
 
 /// XNA checks that a draw stays within the caller's arrays, but not within buffers.
 fn check(draw: &DrawPrimitives, range: DrawRange, limits: &Limits) -> Result {
-    let in_range = |holds, message| require(holds, ErrorKind::ArgumentOutOfRange, message);
     limits.check_geometry(0, draw.wide_indices)?;
     if let Some(indices) = draw.indices.as_ref().filter(|_| !draw.buffered) {
         let has_both = !indices.is_empty() && !draw.vertices.is_empty();
         require(has_both, ErrorKind::ArgumentNull, "an array is empty")?;
     }
-    let vertex_count = range
-        .vertex_count
-        .map_or(draw.vertices.len() as i64, i64::from);
-    in_range(
-        draw.indices.is_none() || vertex_count > 0,
-        "there are no vertices to draw",
-    )?;
-    in_range(range.primitive_count > 0, "there are no primitives to draw")?;
-    limits.check_geometry(range.primitive_count as usize, false)?;
+    let vertex_count = range.vertex_count.unwrap_or(draw.vertices.len() as i32);
+    let counted = draw.indices.is_some().then_some(vertex_count);
+    check_counts(counted, range.primitive_count, limits)?;
     if draw.buffered {
         return Ok(());
     }
@@ -85,9 +97,13 @@ fn check(draw: &DrawPrimitives, range: DrawRange, limits: &Limits) -> Result {
     let inside = match &draw.indices {
         Some(indices) => {
             fits(range.first_index, used, indices.len())
-                && fits(range.first_vertex, vertex_count, draw.vertices.len())
+                && fits(range.first_vertex, vertex_count.into(), draw.vertices.len())
         }
         None => fits(range.first_vertex, used, draw.vertices.len()),
     };
-    in_range(inside, "the draw reaches outside its arrays")
+    require(
+        inside,
+        ErrorKind::ArgumentOutOfRange,
+        "the draw reaches outside its arrays",
+    )
 }

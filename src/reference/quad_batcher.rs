@@ -5,7 +5,7 @@ use std::rc::Rc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::device::{Coloring, PixelStage, SharedDevice, Topology, VertexStage};
+use super::device::{PixelStage, SharedDevice, Topology, VertexStage};
 use super::error::Result;
 use super::geometry::{corner_of, size_of};
 use super::primitives::quad_indices;
@@ -118,11 +118,8 @@ impl QuadBatcher {
                 .or(&self.sampler, SamplerState::LINEAR_CLAMP),
         )?;
         device.set_texture(0, Some(&self.texture))?;
-        device.vertex_stage = VertexStage {
-            transform: self.transform,
-            correction: device.half_pixel(),
-            coloring: Coloring::Own,
-        };
+        device.vertex_stage = VertexStage::for_sprites(self.transform, device.half_pixel());
+        device.streams.displace(true);
         device.pixel_stage = PixelStage::default();
 
         let vertices = self.vertices().iter().map(|vertex| {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 
-use super::device::{Coloring, Device, PixelStage, SharedDevice, Topology, VertexStage};
+use super::device::{Device, PixelStage, SharedDevice, Topology, VertexStage};
 use super::effect::Effect;
 use super::error::{Result, non_null, require, throw};
 use super::font::Font;
@@ -237,6 +237,7 @@ impl SpriteBatch {
         static INDICES: LazyLock<Vec<[u32; 6]>> =
             LazyLock::new(|| quad_indices(0..BUFFER_SPRITES, QUAD_INDICES).collect());
         device.set_texture(0, run.first().map(|sprite| &sprite.texture))?;
+        device.streams.displace(true);
         while !run.is_empty() {
             let chunk;
             (chunk, run) = run.split_at(self.reserve(run.len()));
@@ -288,11 +289,8 @@ impl Settings {
         // A far plane of -1 passes layer depth through unchanged.
         let size = size_of(device.viewport().rect);
         let projection = Matrix::ortho([0.0, size.x, size.y, 0.0, 0.0, -1.0]);
-        device.vertex_stage = VertexStage {
-            transform: self.transform.then(projection),
-            correction: device.half_pixel(),
-            coloring: Coloring::Own,
-        };
+        device.vertex_stage =
+            VertexStage::for_sprites(self.transform.then(projection), device.half_pixel());
         device.pixel_stage = PixelStage::default();
         Ok(())
     }

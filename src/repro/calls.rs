@@ -47,6 +47,9 @@ impl Method<'_> {
             }) => self.set_data(&self.named(texture)?, *level, image),
             Call::WriteData(transfer) => self.transfer("SetData", transfer, expected),
             Call::ReadData(transfer) => self.transfer("GetData", transfer, expected),
+            Call::WriteBuffer(transfer) => self.buffer_transfer("SetData", transfer, expected),
+            Call::ReadBuffer(transfer) => self.buffer_transfer("GetData", transfer, expected),
+            Call::DrawBuffers(draw) => self.draw_buffers(draw),
             Call::ReadLevel(ReadLevel { texture, level }) => {
                 self.read_pixels(texture, *level, expected)
             }

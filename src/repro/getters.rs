@@ -186,6 +186,13 @@ impl Method<'_> {
             Property::MultiSampleMask | Property::ReferenceStencil => {
                 format!("(int){}.{name}", late_bound(&object))
             }
+            Property::VertexBuffers => {
+                format!(
+                    "((VertexBufferBinding[]){}.GetVertexBuffers())",
+                    late_bound(&object)
+                )
+            }
+            Property::IndexBuffer => format!("{object}.Indices"),
             Property::Properties => object,
             Property::DisposingEvents => self.variable(of, Role::DisposingEvents)?,
             Property::Viewport
@@ -217,14 +224,16 @@ impl Method<'_> {
             }
             Property::Format => checks.equal(&member(parsed::<SurfaceFormat>(value)?), actual),
             Property::Size => checks.equal(&Rect::of_size(parsed::<Size>(value)?).csharp(), actual),
-            Property::Texture | Property::VertexTexture => {
-                let texture = match parsed::<Option<Name>>(value)? {
-                    Some(name) => self.texture_named(&name)?,
+            Property::Texture | Property::VertexTexture | Property::IndexBuffer => {
+                let object = match parsed::<Option<Name>>(value)? {
+                    Some(name) => self.returned_object(get.property, &name)?,
                     None => "null".into(),
                 };
-                checks.equal("true", &format!("{actual} == {texture}"));
+                checks.equal("true", &format!("{actual} == {object}"));
             }
-            Property::RenderTargets => self.targets(&get.of, value, actual, checks)?,
+            Property::RenderTargets | Property::VertexBuffers => {
+                self.bindings(get, value, actual, checks)?
+            }
             Property::Viewport => {
                 let viewport = parsed::<Viewport>(value)?;
                 checks.equal(&viewport.rect.csharp(), &format!("{actual}.Bounds"));
@@ -271,33 +280,46 @@ impl Method<'_> {
     }
 
     /// A name in `returns` is text that the loader has not checked.
-    fn texture_named(&self, name: &Name) -> Code<String> {
-        match self.object(name) {
+    fn returned_object(&self, property: Property, name: &Name) -> Code<String> {
+        let fits = match self.object(name) {
+            Some(Object::VertexBuffer(_)) => property == Property::VertexBuffers,
+            Some(Object::IndexBuffer(_)) => property == Property::IndexBuffer,
             Some(
                 Object::Texture(_) | Object::RawTexture(_) | Object::Stream(_) | Object::Target(_),
-            ) => self.named(name),
-            _ => Err(Inexpressible::ImpossibleValue),
+            ) => !matches!(property, Property::VertexBuffers | Property::IndexBuffer),
+            _ => false,
+        };
+        match fits {
+            true => self.named(name),
+            false => Err(Inexpressible::ImpossibleValue),
         }
     }
 
-    fn targets(
+    /// Compares an array of `RenderTargetBinding` or `VertexBufferBinding`.
+    fn bindings(
         &mut self,
-        device: &Name,
+        get: &Get,
         value: &Value,
         actual: &str,
         checks: &mut Checks,
     ) -> Code<()> {
         let mut bound = actual.to_owned();
-        if let Ok(screen) = self.variable(device, Role::Screen) {
+        let part = match get.property {
+            Property::RenderTargets => "RenderTarget",
+            _ => "VertexBuffer",
+        };
+        if let (Property::RenderTargets, Ok(screen)) =
+            (get.property, self.variable(&get.of, Role::Screen))
+        {
             let it = self.identifiers.fresh("binding");
             bound += &format!(".Where({it} => {it}.RenderTarget != {screen}).ToArray()");
         }
-        let bound = self.local(&mut checks.lines, "targets", &bound);
-        let targets = parsed::<Vec<Name>>(value)?;
-        checks.equal(&targets.len().to_string(), &format!("{bound}.Length"));
-        for (index, target) in targets.iter().enumerate() {
-            let target = self.texture_named(target)?;
-            let same = format!("{bound}.ElementAtOrDefault({index}).RenderTarget == {target}");
+        let bound = self.local(&mut checks.lines, "bindings", &bound);
+        let names = parsed::<Vec<Name>>(value)?;
+        checks.equal(&names.len().to_string(), &format!("{bound}.Length"));
+        for (index, name) in names.iter().enumerate() {
+            let object = self.returned_object(get.property, name)?;
+            let same = format!("{bound}.ElementAtOrDefault({index}).{part} == {object}");
             checks.equal("true", &same);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! A texture's memory: arrays of raw elements, `SetData<T>` and `GetData<T>`.
+//! Arrays of raw elements, and a texture's `SetData<T>` and `GetData<T>`.
 
 use super::Inexpressible;
 use super::calls::optional;
@@ -8,7 +8,7 @@ use super::method::{Code, Method};
 use super::pixels::{require_small, rows};
 use super::setters::parsed;
 use super::syntax::{self, list};
-use crate::api::{Bytes, Transfer};
+use crate::api::{Bytes, Nullable, Transfer};
 use crate::scene::{Expectation, Expected};
 
 const HEX_LINE: usize = 96;
@@ -19,7 +19,11 @@ fn element_type(size: u32) -> Code<&'static str> {
         2 => Ok("ushort"),
         4 => Ok("uint"),
         8 => Ok("ulong"),
+        12 => Ok("Vector3"),
         16 => Ok("Vector4"),
+        20 => Ok("VertexPositionTexture"),
+        24 => Ok("VertexPositionColorTexture"),
+        32 => Ok("VertexPositionNormalTexture"),
         _ => Err(Inexpressible::ImpossibleValue),
     }
 }
@@ -54,23 +58,39 @@ impl Method<'_> {
             start,
             count,
         } = transfer;
+        let texture = self.named(texture)?;
+        self.with_array(data, *element, expected, |array| {
+            let arguments = [
+                optional(level),
+                (rect.present()).map(|rect| rect.map_or("null".into(), Literal::csharp)),
+                Some(array),
+                optional(start),
+                optional(count),
+            ];
+            format!(
+                "{texture}.{method}({});",
+                list(arguments.into_iter().flatten())
+            )
+        })
+    }
+
+    /// A statement that is given the array, and the check of what the array then holds.
+    pub fn with_array(
+        &mut self,
+        data: &Nullable<Bytes>,
+        element: u32,
+        expected: &Expected,
+        statement: impl FnOnce(String) -> String,
+    ) -> Code {
         let mut checks = Checks::of(expected);
         let mut data = match &data.0 {
-            Some(bytes) => array(bytes, *element)?,
-            None => format!("({}[])null", element_type(*element)?),
+            Some(bytes) => array(bytes, element)?,
+            None => format!("({}[])null", element_type(element)?),
         };
         if let Expectation::Value(_) = expected.expectation {
             data = self.local(&mut checks.lines, "data", &data);
         }
-        let arguments = [
-            optional(level),
-            (rect.present()).map(|rect| rect.map_or("null".into(), Literal::csharp)),
-            Some(data.clone()),
-            optional(start),
-            optional(count),
-        ];
-        let (texture, arguments) = (self.named(texture)?, list(arguments.into_iter().flatten()));
-        (checks.lines).push(format!("{texture}.{method}({arguments});"));
+        checks.lines.push(statement(data.clone()));
         if let Expectation::Value(value) = &expected.expectation {
             let bytes = parsed::<Bytes>(&value.value)?;
             require_small(bytes.len() / 4)?;

@@ -3,6 +3,7 @@
 //! A case becomes one method, which is the same in a program for one case and in one for many.
 //! `support` holds the helpers that the methods call, which judge as [`crate::judge`] does.
 
+mod buffers;
 mod calls;
 mod getters;
 mod literal;

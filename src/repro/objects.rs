@@ -17,6 +17,8 @@ impl Method<'_> {
             Object::Device(device) => return self.device(name, device),
             Object::Texture(texture) => return self.texture(name, texture),
             Object::RawTexture(texture) => return self.raw_texture(name, texture),
+            Object::VertexBuffer(buffer) => return self.vertex_buffer(name, buffer),
+            Object::IndexBuffer(buffer) => return self.index_buffer(name, buffer),
             Object::Stream(StreamSpec { device, file }) => {
                 let (device, bytes) = (
                     self.named_or_null(device.0.as_ref())?,

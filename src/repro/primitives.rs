@@ -1,5 +1,6 @@
 //! `draw_primitives`.
 
+use super::buffers::index_size;
 use super::calls::apply;
 use super::literal::{Literal, member};
 use super::method::{Code, Method, Role};
@@ -51,10 +52,8 @@ impl Method<'_> {
         let (vertex_type, array) = vertex_array(vertices, is_dual);
         let corners = draw.corner_count();
 
-        let (index_type, index_size) = match wide_indices {
-            true => ("int", "IndexElementSize.ThirtyTwoBits"),
-            false => ("short", "IndexElementSize.SixteenBits"),
-        };
+        let index_type = if *wide_indices { "int" } else { "short" };
+        let index_size = index_size(*wide_indices);
         let index = |index: &u32| match i16::try_from(*index) {
             Err(_) if !wide_indices => format!("unchecked((short){index})"),
             _ => index.to_string(),

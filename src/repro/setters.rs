@@ -156,6 +156,9 @@ impl Method<'_> {
             blend_factor,
             multi_sample_mask,
             reference_stencil,
+            vertex_buffers,
+            vertex_offsets,
+            index_buffer,
         } = set;
         let device = self.named(name)?;
         let binding = render_targets.as_ref().map(|all| self.binding(name, all));
@@ -189,6 +192,11 @@ impl Method<'_> {
             ("ReferenceStencil", optional(reference_stencil)),
         ]);
         lines.extend(statements(&late_bound(&device), rare));
+        let offsets = vertex_offsets.as_deref().unwrap_or_default();
+        let bindings = (vertex_buffers.as_ref()).map(|all| self.vertex_bindings(all, offsets));
+        let mut buffers = Vec::from_iter(bindings.transpose()?);
+        buffers.extend(given([("Indices", self.nullable(index_buffer)?)]));
+        lines.extend(statements(&device, buffers));
         Ok(lines)
     }
 

@@ -28,6 +28,14 @@ Image read_level(Objects&, const Json& call);
 // primitives.cpp
 void draw_primitives(Objects&, const Json& call);
 
+// buffers.cpp
+GraphicsResource& new_vertex_buffer(Objects&, const Json& spec);
+GraphicsResource& new_index_buffer(Objects&, const Json& spec);
+/// A `write_buffer` or `read_buffer` call. Returns the caller's array as it is afterwards.
+Bytes transfer_buffer(Objects&, const Json& call, bool writes);
+void set_vertex_buffers(Objects&, GraphicsDevice&, const Json& call);
+void draw_buffers(Objects&, const Json& call);
+
 // effects.cpp
 Effect& new_effect(Objects&, const Json& spec, int& applies);
 void set_parameters(Objects&, Effect&, const Json& parameters);

@@ -39,6 +39,9 @@ void set(Objects& objects, const Json& call) {
     if (auto* value = given("blend_factor")) graphics.setBlendFactorProperty(decode<Color>(*value));
     if (auto* value = given("multi_sample_mask")) graphics.setMultiSampleMaskProperty(*value);
     if (auto* value = given("reference_stencil")) graphics.setReferenceStencilProperty(*value);
+    if (given("vertex_buffers")) set_vertex_buffers(objects, graphics, call);
+    if (auto* name = given("index_buffer"))
+        graphics.setIndicesProperty(objects.pointer<IndexBuffer>(*name));
 }
 
 void clear(Objects& objects, const Json& call) {

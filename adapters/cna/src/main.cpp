@@ -20,7 +20,7 @@ static Json hello() {
         "text", "render_targets", "mipmaps", "back_buffer", "reach", "multiple_devices",
         "stock_effects", "deviceless", "cna_overloads", "release", "formats", "compressed_formats",
         "float_formats", "target_mipmaps", "data_regions", "streams", "device_reset",
-        "vertex_textures", "lines", "draw_ranges", "effect_parameters"};
+        "vertex_textures", "lines", "draw_ranges", "effect_parameters", "buffers"};
     // clang-format on
     const auto offer = [&](const char* name, CNA::GraphicsCapability capability) {
         if (graphics.SupportsCapability(capability)) capabilities.push_back(name);
@@ -42,6 +42,7 @@ static Json make_call(Objects& objects, const std::string& name, const Json& cal
     if (name == "read_pixels") return {{"pixels", encode(read_pixels(objects, call))}};
     if (name == "read_level") return {{"pixels", encode(read_level(objects, call))}};
     if (name == "read_data") return {{"value", encode(transfer(objects, call, false))}};
+    if (name == "read_buffer") return {{"value", encode(transfer_buffer(objects, call, false))}};
     if (name == "parameter") return {{"value", set_named_parameter(objects, call)}};
 
     if (name == "create")
@@ -68,6 +69,10 @@ static Json make_call(Objects& objects, const std::string& name, const Json& cal
         write_level(objects.get<Texture2D>(call.at("texture")), call.at("level"), call.at("image"));
     else if (name == "write_data")
         transfer(objects, call, true);
+    else if (name == "write_buffer")
+        transfer_buffer(objects, call, true);
+    else if (name == "draw_buffers")
+        draw_buffers(objects, call);
     else if (name == "reset_device")
         reset_device(objects, call);
     else if (name == "edit")

@@ -65,10 +65,10 @@ Entry& Objects::entry(const Json& name) {
     return found->second;
 }
 
-Json Objects::name_of(const Texture* texture) const {
-    if (!texture) return nullptr;
+Json Objects::name_of(const GraphicsResource* resource) const {
+    if (!resource) return nullptr;
     for (const auto& [name, entry] : entries_)
-        if (entry.resource == texture) return name;
+        if (entry.resource == resource) return name;
     return "(not of this scene)";
 }
 
@@ -97,6 +97,8 @@ GraphicsResource& Objects::new_resource(const std::string& kind, const Json& spe
     if (kind == "texture") return new_texture(spec);
     if (kind == "raw_texture") return new_raw_texture(spec);
     if (kind == "stream") return new_streamed_texture(spec);
+    if (kind == "vertex_buffer") return new_vertex_buffer(*this, spec);
+    if (kind == "index_buffer") return new_index_buffer(*this, spec);
     if (kind == "effect") return new_effect(*this, spec, entry.applies);
     if (kind == "batch") {
         if (spec.at("deviceless")) return make<SpriteBatch>();

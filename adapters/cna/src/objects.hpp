@@ -75,8 +75,8 @@ public:
         return given.is_object() ? new_state<State>(given) : view<State>(given);
     }
 
-    /// The scene's name for a texture, or null for none.
-    Json name_of(const Texture* texture) const;
+    /// The scene's name for a resource, or null for none.
+    Json name_of(const GraphicsResource* resource) const;
 
 private:
     template <class T>

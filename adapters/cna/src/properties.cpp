@@ -44,6 +44,13 @@ static Json bound_targets(Objects& objects, Device& device) {
     return names;
 }
 
+static Json bound_buffers(Objects& objects, GraphicsDevice& graphics) {
+    Json names = Json::array();
+    for (const auto& binding : graphics.GetVertexBuffers())
+        names.push_back(objects.name_of(binding.getVertexBufferProperty()));
+    return names;
+}
+
 static Json size(const Rectangle& bounds) { return {bounds.Width, bounds.Height}; }
 
 static Json device_property(Objects& objects, Device& device, const std::string& key, int slot) {
@@ -58,6 +65,8 @@ static Json device_property(Objects& objects, Device& device, const std::string&
     if (key == "size")
         return size(graphics.getPresentationParametersProperty().getBoundsProperty());
     if (key == "render_targets") return bound_targets(objects, device);
+    if (key == "vertex_buffers") return bound_buffers(objects, graphics);
+    if (key == "index_buffer") return objects.name_of(graphics.getIndicesProperty());
     if (key == "viewport") return encode(graphics.getViewportProperty());
     if (key == "scissor_rectangle") return encode(graphics.getScissorRectangleProperty());
     if (key == "blend_factor") return encode(graphics.getBlendFactorProperty());

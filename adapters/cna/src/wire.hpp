@@ -127,6 +127,11 @@ MEMBERS(SurfaceFormat, M(Color), M(Bgr565), M(Bgra5551), M(Bgra4444), M(Dxt1), M
         M(NormalizedByte2), M(NormalizedByte4), M(Rgba1010102), M(Rg32), M(Rgba64), M(Alpha8),
         M(Single), M(Vector2), M(Vector4), M(HalfSingle), M(HalfVector2), M(HalfVector4),
         M(HdrBlendable))
+MEMBERS(SetDataOptions, M(None), M(Discard), M(NoOverwrite))
+MEMBERS(VertexElementUsage, M(Position), M(Color), M(TextureCoordinate), M(Normal))
+MEMBERS(VertexElementFormat, M(Single), M(Vector2), M(Vector3), M(Vector4), M(Color), M(Byte4),
+        M(Short2), M(Short4), M(NormalizedShort2), M(NormalizedShort4), M(HalfVector2),
+        M(HalfVector4))
 // Flags travel as numbers.
 MEMBERS(SpriteEffects)
 MEMBERS(ColorWriteChannels)

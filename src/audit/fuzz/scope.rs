@@ -118,7 +118,9 @@ fn standing(call: &Call, state: &Reference) -> Standing {
             state.has_immediate_batch() || is_undefined(draw.texture.as_ref()),
             false,
         ),
-        Call::Batcher(_) | Call::Apply(_) => (state.has_immediate_batch(), false),
+        Call::Batcher(_) | Call::Apply(_) | Call::DrawBuffers(_) => {
+            (state.has_immediate_batch(), false)
+        }
         // `texture.contents` is tentative.
         Call::SetData(_) | Call::WriteData(_) => (state.has_open_batch(), false),
         Call::ResetDevice(_) => (state.has_open_batch(), false),
@@ -136,6 +138,8 @@ fn standing(call: &Call, state: &Reference) -> Standing {
         | Call::Present(_)
         | Call::Edit(_)
         | Call::Dispose(_)
+        | Call::WriteBuffer(_)
+        | Call::ReadBuffer(_)
         | Call::Parameter(_)
         | Call::Pool(_) => (false, false),
     };
@@ -182,6 +186,9 @@ fn spoils(call: &Call, thrown: ErrorKind, state: &Reference) -> bool {
         | Call::Batcher(_)
         | Call::WriteData(_)
         | Call::ReadData(_)
+        | Call::WriteBuffer(_)
+        | Call::ReadBuffer(_)
+        | Call::DrawBuffers(_)
         | Call::ReadLevel(_)
         | Call::Parameter(_)
         | Call::Pool(_) => false,

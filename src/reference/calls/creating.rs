@@ -42,6 +42,8 @@ impl Objects {
             api::Object::Target(spec) => {
                 Object::Texture(self.device(&spec.device)?.borrow().new_target(spec)?)
             }
+            api::Object::VertexBuffer(spec) => Object::Buffer(self.new_vertex_buffer(spec)?),
+            api::Object::IndexBuffer(spec) => Object::Buffer(self.new_index_buffer(spec)?),
             api::Object::Font(spec) => Object::Font(Font {
                 texture: Rc::clone(self.texture(&spec.texture)?),
                 layout: Layout::new(spec),

@@ -9,7 +9,7 @@ use crate::api::{
 use crate::reference::device::Topology;
 use crate::reference::effect::{Effect, Parameters};
 use crate::reference::error::{Result, non_null};
-use crate::reference::primitives::{corner_indices, corners_and_step};
+use crate::reference::primitives::corner_indices;
 use crate::reference::state_object::StateObject;
 use crate::render::{ClearValues, ClipVertex, Role};
 
@@ -41,6 +41,15 @@ impl Objects {
         overrides.blend_factor = set.blend_factor.or(overrides.blend_factor);
         overrides.multi_sample_mask = set.multi_sample_mask.or(overrides.multi_sample_mask);
         overrides.reference_stencil = set.reference_stencil.or(overrides.reference_stencil);
+        if let Some(names) = &set.vertex_buffers {
+            let offsets = set.vertex_offsets.iter().flatten().copied();
+            let buffers = (names.iter().zip(offsets.chain(std::iter::repeat(0))))
+                .map(|(name, first)| Ok((Rc::clone(self.buffer(name)?), first)));
+            device.set_vertex_buffers(buffers.collect::<Result<_>>()?)?;
+        }
+        if let Some(name) = set.index_buffer.present() {
+            device.set_index_buffer(name.map(|name| self.buffer(name)).transpose()?)?;
+        }
         Ok(())
     }
 
@@ -92,13 +101,11 @@ impl Objects {
             }
         };
         let device = &mut device.borrow_mut();
-        let topology = match corners_and_step(draw.primitive) {
-            (2, _) => Topology::Lines,
-            _ => Topology::Triangles,
-        };
+        let topology = Topology::of(draw.primitive);
         for pass in 0..effect.pass_count() {
             effect.apply(pass, device)?;
             let indices = corner_indices(draw, &device.limits)?;
+            device.streams.displace(draw.indices.is_some());
             let vertices = draw.vertices.iter().map(|vertex| {
                 let [x, y, z] = vertex.position.map(|number| number.0);
                 let uv = [vertex.uv, vertex.uv2].map(|uv| uv.map(|number| number.0));
@@ -117,11 +124,19 @@ impl Objects {
         let mut device = self.device(&reset.device)?.borrow_mut();
         device.reset(reset.size)?;
         for object in self.by_name.values() {
-            if let Object::Texture(target) = object
-                && target.spec.role == Role::Target
-                && device.require_usable(target).is_ok()
-            {
-                target.lose()?;
+            match object {
+                Object::Texture(target)
+                    if target.spec.role == Role::Target
+                        && device.require_usable(target).is_ok() =>
+                {
+                    target.lose()?
+                }
+                Object::Buffer(buffer)
+                    if buffer.layout.dynamic && buffer.owner == device.serial =>
+                {
+                    buffer.discard()
+                }
+                _ => {}
             }
         }
         Ok(())

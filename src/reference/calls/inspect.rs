@@ -105,7 +105,11 @@ impl Reference {
             Object::Device(device) => Some(Rc::clone(&device.borrow().own_surface)),
             Object::Texture(texture) => Some(Rc::clone(texture)),
             Object::Released(texture) => texture.upgrade(),
-            Object::Batch(_) | Object::Font(_) | Object::Effect(_) | Object::State(_) => None,
+            Object::Batch(_)
+            | Object::Buffer(_)
+            | Object::Font(_)
+            | Object::Effect(_)
+            | Object::State(_) => None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The thin layer that maps [`Call`]s onto the reference's typed API.
 
+mod buffers;
 mod creating;
 mod device;
 mod extras;
@@ -96,6 +97,12 @@ impl Reference {
             Call::ReadLevel(read) => return objects.read_pixels(&read.texture, read.level),
             Call::ResetDevice(reset) => objects.reset_device(reset)?,
             Call::Parameter(parameter) => return objects.parameter(parameter),
+            Call::WriteBuffer(transfer) => objects.write_buffer(transfer)?,
+            Call::ReadBuffer(transfer) => return objects.read_buffer(transfer),
+            Call::DrawBuffers(draw) => objects
+                .device(&draw.device)?
+                .borrow_mut()
+                .draw_buffers(draw)?,
             Call::Pool(call) => return self.case.call_pool(call),
         }
         Ok(Reply::Done)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use crate::api::{ErrorKind, Name, State, StateRef};
+use crate::reference::buffer::Buffer;
 use crate::reference::device::SharedDevice;
 use crate::reference::effect::Effect;
 use crate::reference::error::{Error, Result, throw};
@@ -20,6 +21,7 @@ pub enum Object {
     Batch(SpriteBatch),
     Texture(Rc<Texture>),
     Released(Weak<Texture>),
+    Buffer(Rc<Buffer>),
     Font(Font),
     Effect(Rc<Effect>),
     State(Rc<dyn AnyState>),
@@ -61,6 +63,7 @@ impl Objects {
         device: Device(SharedDevice),
         batch: Batch(SpriteBatch),
         texture: Texture(Rc<Texture>),
+        buffer: Buffer(Rc<Buffer>),
         font: Font(Font),
         effect: Effect(Rc<Effect>),
     }
@@ -114,10 +117,12 @@ impl Objects {
         (self.devices()).try_for_each(|device| device.borrow().require_unbound(texture))
     }
 
-    pub fn name_of(&self, texture: &Rc<Texture>) -> Option<&Name> {
-        let mut objects = self.by_name.iter();
-        objects.find_map(|(name, object)| match object {
-            Object::Texture(candidate) if Rc::ptr_eq(candidate, texture) => Some(name),
+    /// The name of a texture or buffer.
+    pub fn name_of(&self, resource: &Resource) -> Option<&Name> {
+        let is_it = |candidate: &Resource| std::ptr::eq(candidate, resource);
+        self.by_name.iter().find_map(|(name, object)| match object {
+            Object::Texture(texture) if is_it(&texture.resource) => Some(name),
+            Object::Buffer(buffer) if is_it(&buffer.resource) => Some(name),
             _ => None,
         })
     }
@@ -126,6 +131,7 @@ impl Objects {
         Ok(match self.by_name.get(name) {
             Some(Object::Batch(batch)) => work(&batch.resource),
             Some(Object::Texture(texture)) => work(&texture.resource),
+            Some(Object::Buffer(buffer)) => work(&buffer.resource),
             Some(Object::Effect(effect)) => work(&effect.resource),
             _ => work(self.any_state(name)?.resource()),
         })

@@ -24,14 +24,14 @@ impl Objects {
             Property::Texture => Reply::value(
                 device()?
                     .texture(get.slot)?
-                    .and_then(|texture| self.name_of(&texture)),
+                    .and_then(|texture| self.name_of(&texture.resource)),
             ),
             Property::RenderTargets => {
                 let device = device()?;
                 let names = device
                     .render_targets()
                     .iter()
-                    .map(|target| self.name_of(target));
+                    .map(|target| self.name_of(&target.resource));
                 Reply::value(names.collect::<Vec<_>>())
             }
             Property::Viewport => Reply::value(device()?.viewport()),
@@ -65,8 +65,18 @@ impl Objects {
             Property::VertexTexture => Reply::value(
                 device()?
                     .vertex_texture(get.slot)?
-                    .and_then(|texture| self.name_of(&texture)),
+                    .and_then(|texture| self.name_of(&texture.resource)),
             ),
+            Property::VertexBuffers => {
+                let device = device()?;
+                let buffers = device.streams.vertices.iter();
+                let names = buffers.map(|(buffer, _)| self.name_of(&buffer.resource));
+                Reply::value(names.collect::<Vec<_>>())
+            }
+            Property::IndexBuffer => {
+                let buffer = device()?.streams.indices.clone();
+                Reply::value(buffer.and_then(|buffer| self.name_of(&buffer.resource)))
+            }
             Property::Applies => Reply::value(self.effect(of)?.applies()),
         })
     }

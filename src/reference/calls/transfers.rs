@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::objects::{Object, Objects};
-use crate::api::{Bytes, ErrorKind, Name, Reply, SetData, Transfer};
+use crate::api::{Bytes, ErrorKind, Name, Nullable, Reply, SetData, Transfer};
 use crate::reference::error::{Result, non_null, require};
 use crate::reference::texture::Texture;
 
@@ -54,9 +54,7 @@ impl Objects {
         transfer: &'a Transfer,
     ) -> Result<(&'a Rc<Texture>, &'a [u8])> {
         let texture = self.live_texture(&transfer.texture)?;
-        // XNA takes an empty array for null.
-        let array = transfer.data.0.as_deref().filter(|array| !array.is_empty());
-        Ok((texture, non_null(array, "data")?))
+        Ok((texture, non_empty(&transfer.data)?))
     }
 
     fn require_writable(&self, texture: &Rc<Texture>) -> Result {
@@ -77,15 +75,8 @@ fn level_and_part(
 ) -> Result<(u32, Range<usize>)> {
     let level = transfer.level.unwrap_or(0) as u32;
     texture.level_size(level)?;
-    let element = i64::from(transfer.element.max(1));
-    let length = array.len() as i64 / element;
-    let start = transfer.start.map_or(0, i64::from);
-    let count = transfer.count.map_or(length, i64::from);
-    require(
-        start >= 0 && count > 0 && start + count <= length,
-        ErrorKind::ArgumentOutOfRange,
-        "the elements are not inside the array",
-    )?;
+    let element = transfer.element.max(1);
+    let part = part_of_array(array, element, transfer.start, transfer.count)?;
     let format = texture.shape.format;
     let texel = if format.is_compressed() {
         1
@@ -93,12 +84,33 @@ fn level_and_part(
         format.block().1
     };
     require(
-        i64::from(texel) % element == 0,
+        texel.is_multiple_of(element),
         ErrorKind::Argument,
         "a texel is not a whole number of elements",
     )?;
-    Ok((
-        level,
-        (start * element) as usize..((start + count) * element) as usize,
-    ))
+    Ok((level, part))
+}
+
+/// XNA takes an empty array for null.
+pub fn non_empty(data: &Nullable<Bytes>) -> Result<&[u8]> {
+    non_null(data.0.as_deref().filter(|array| !array.is_empty()), "data")
+}
+
+/// The bytes of `count` elements from `start`, or of all.
+pub fn part_of_array(
+    array: &[u8],
+    element: u32,
+    start: Option<i32>,
+    count: Option<i32>,
+) -> Result<Range<usize>> {
+    let element = i64::from(element);
+    let length = array.len() as i64 / element;
+    let start = start.map_or(0, i64::from);
+    let count = count.map_or(length, i64::from);
+    require(
+        start >= 0 && count > 0 && start + count <= length,
+        ErrorKind::ArgumentOutOfRange,
+        "the elements are not inside the array",
+    )?;
+    Ok((start * element) as usize..((start + count) * element) as usize)
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use glam::Vec4;
 
 use super::{Device, lowering};
-use crate::api::{Color, CompareFunction, CullMode, FillMode, SurfaceFormat};
+use crate::api::{Color, CompareFunction, CullMode, FillMode, PrimitiveType, SurfaceFormat};
 use crate::reference::error::Result;
-use crate::reference::primitives::quad_indices;
+use crate::reference::primitives::{corners_and_step, quad_indices};
 use crate::reference::profile::check_drawing;
 use crate::reference::texture::{Shape, Texture};
 use crate::render::{
@@ -19,6 +19,15 @@ use crate::render::{
 pub enum Topology {
     Triangles,
     Lines,
+}
+
+impl Topology {
+    pub fn of(primitive: PrimitiveType) -> Self {
+        match corners_and_step(primitive) {
+            (2, _) => Self::Lines,
+            _ => Self::Triangles,
+        }
+    }
 }
 
 /// Which slots a pixel stage reads, and how.

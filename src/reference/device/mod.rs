@@ -2,6 +2,7 @@
 
 mod drawing;
 mod lowering;
+mod streams;
 mod targets;
 mod vertices;
 
@@ -48,6 +49,7 @@ pub struct Device {
     pub overrides: Overrides,
     pub vertex_stage: VertexStage,
     pub pixel_stage: PixelStage,
+    pub streams: streams::Streams,
 
     pub open_batches: OpenBatches,
     pub sprite_count: u64,
@@ -80,6 +82,7 @@ impl Device {
             overrides: Overrides::default(),
             vertex_stage: VertexStage::default(),
             pixel_stage: PixelStage::default(),
+            streams: Default::default(),
             open_batches: OpenBatches::default(),
             sprite_count: 0,
             draw_calls: 0,

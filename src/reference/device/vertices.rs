@@ -10,11 +10,15 @@ use crate::render::ClipVertex;
 
 #[derive(Clone, Copy)]
 pub struct VertexStage {
+    /// False on a new device, which cannot draw.
+    pub is_applied: bool,
     pub transform: Matrix,
     /// How far it then moves geometry up and left, in clip space. Sprites move by the half pixel
     /// of the viewport that their projection was made for.
     pub correction: Vec2,
     pub coloring: Coloring,
+    /// How many sets of texture coordinates it reads.
+    pub coordinates: u8,
 }
 
 /// Where a vertex's colour comes from.
@@ -29,9 +33,23 @@ pub enum Coloring {
 impl Default for VertexStage {
     fn default() -> Self {
         Self {
+            is_applied: false,
             transform: Matrix::IDENTITY,
             correction: Vec2::ZERO,
             coloring: Coloring::Own,
+            coordinates: 0,
+        }
+    }
+}
+
+impl VertexStage {
+    pub fn for_sprites(transform: Matrix, correction: Vec2) -> Self {
+        Self {
+            is_applied: true,
+            transform,
+            correction,
+            coloring: Coloring::Own,
+            coordinates: 1,
         }
     }
 }

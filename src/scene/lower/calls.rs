@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Map;
 
+use super::buffers::check_offsets;
 use super::steps::Steps;
 use crate::api::{
     BatcherCall, Call, Clear, ClearOverload, Edit, Get, Handle, Name, Object, Parameter, PoolCall,
@@ -24,6 +25,8 @@ const DISPOSABLE: &[Kind] = &[
     Kind::Batch,
     Kind::Texture,
     Kind::Target,
+    Kind::VertexBuffer,
+    Kind::IndexBuffer,
     Kind::Effect,
     Kind::Blend,
     Kind::DepthStencil,
@@ -75,6 +78,8 @@ impl Steps<'_, '_> {
             Call::DrawString(draw) => draw.resolve().map_err(Flaw::new),
             Call::Clear(clear) => complete_clear(clear),
             Call::DrawPrimitives(draw) => self.complete_primitives(draw),
+            Call::DrawBuffers(draw) => self.check_buffer_draw(draw),
+            Call::Set(set) => check_offsets(set),
             Call::Present(present) => self.require_back_buffer(&present.device, "present"),
             Call::ResetDevice(reset) => {
                 self.require_back_buffer(&reset.device, "reset_device")?;
@@ -94,7 +99,6 @@ impl Steps<'_, '_> {
             Call::Create(_)
             | Call::MeasureString(_)
             | Call::End(_)
-            | Call::Set(_)
             | Call::Apply(_)
             | Call::SetData(_)
             | Call::ReadPixels(_)
@@ -102,6 +106,8 @@ impl Steps<'_, '_> {
             | Call::Refuse(_)
             | Call::WriteData(_)
             | Call::ReadData(_)
+            | Call::WriteBuffer(_)
+            | Call::ReadBuffer(_)
             | Call::ReadLevel(_) => Ok(()),
         }
     }
@@ -180,6 +186,8 @@ impl Steps<'_, '_> {
             | Property::VertexSampler
             | Property::Texture
             | Property::VertexTexture
+            | Property::VertexBuffers
+            | Property::IndexBuffer
             | Property::RenderTargets
             | Property::Viewport
             | Property::ScissorRectangle

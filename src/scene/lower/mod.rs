@@ -1,5 +1,7 @@
 //! From a scene's typed values to a [`Plan`], with the checks that span more than one value.
 
+mod arrays;
+mod buffers;
 mod calls;
 mod files;
 mod fixtures;

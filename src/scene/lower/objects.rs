@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::buffers::{read_index_buffer, read_vertex_buffer};
 use super::pictures::Painter;
 use super::textures::{Surface, read_texture};
 use crate::api::{
@@ -108,7 +109,7 @@ impl<'f> Objects<'f> {
             }
         }
         for (name, kind, node) in written {
-            let (object, surface) = read_object(kind, node, painter)?;
+            let (object, surface) = read_object(kind, node, context, painter)?;
             if let (Object::Device(device), "device") = (&object, &*name) {
                 painter.background = device.clear;
             }
@@ -189,6 +190,8 @@ fn declarations<'c, 'a>(root: Node<'c, 'a>) -> Result<Vec<(Name, Kind, Node<'c, 
             "batches" => Some(Kind::Batch),
             "textures" => Some(Kind::Texture),
             "targets" => Some(Kind::Target),
+            "vertex_buffers" => Some(Kind::VertexBuffer),
+            "index_buffers" => Some(Kind::IndexBuffer),
             "fonts" => Some(Kind::Font),
             "effects" => Some(Kind::Effect),
             "states" => None,
@@ -220,6 +223,7 @@ fn state_kind(entry: Node) -> Result<Kind, Flaw> {
 fn read_object(
     kind: Kind,
     node: Node,
+    context: &Context,
     painter: &Painter,
 ) -> Result<(Object, Option<Surface>), Flaw> {
     let samples = |samples| match samples {
@@ -246,6 +250,11 @@ fn read_object(
         }
         Kind::Texture => read_texture(node, painter)?,
         Kind::Batch => (Object::Batch(node.parse()?), None),
+        Kind::VertexBuffer => (
+            Object::VertexBuffer(read_vertex_buffer(node, context)?),
+            None,
+        ),
+        Kind::IndexBuffer => (Object::IndexBuffer(read_index_buffer(node, context)?), None),
         Kind::Font => (Object::Font(read_font(node)?), None),
         Kind::Effect => (Object::Effect(read_effect(node)?), None),
         Kind::Blend | Kind::DepthStencil | Kind::Rasterizer | Kind::Sampler => {

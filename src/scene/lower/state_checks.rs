@@ -32,7 +32,15 @@ impl Steps<'_, '_> {
             blend_factor,
             multi_sample_mask,
             reference_stencil,
+            vertex_buffers,
+            vertex_offsets,
+            index_buffer,
         } = keys;
+        if vertex_offsets.is_some() {
+            return Err(body
+                .at("vertex_offsets")
+                .flaw("offsets cannot be read back"));
+        }
         let expected = [
             (Property::RenderTargets, render_targets.map(wire_value)),
             (Property::Viewport, viewport.map(wire_value)),
@@ -64,6 +72,11 @@ impl Steps<'_, '_> {
             (
                 Property::ReferenceStencil,
                 reference_stencil.map(wire_value),
+            ),
+            (Property::VertexBuffers, vertex_buffers.map(wire_value)),
+            (
+                Property::IndexBuffer,
+                index_buffer.present().map(wire_value),
             ),
         ];
         if expected.iter().all(|(_, value)| value.is_none()) {

@@ -221,6 +221,8 @@ impl<'s, 'a> Steps<'s, 'a> {
             Directive::DrawQuad(quad) => return Ok(Some(self.quad_primitives(*quad))),
             Directive::SetData(keys) => return self.set_data(*keys, body, expectation).map(Some),
             Directive::GetData(keys) => return self.get_data(*keys, body, expectation).map(Some),
+            Directive::WriteBuffer(keys) => return self.write_buffer(*keys).map(Some),
+            Directive::ReadBuffer(keys) => return self.read_buffer(*keys, expectation).map(Some),
             Directive::Create(name) => return self.create(&name, body).map(Some),
             Directive::ExpectState(keys) => plain.and_then(|()| self.expect_state(*keys, body, at)),
             Directive::ExpectPixels(keys) if self.is_draft && is_blank_check(body)? => plain

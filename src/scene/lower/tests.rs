@@ -19,6 +19,10 @@ blocks = { format = 'Dxt1', size = [4, 4] }
 target = { size = [2, 1] }
 halves = { size = [2, 1], format = 'HalfVector4' }
 chain = { size = [2, 1], mipmap = true }
+[vertex_buffers]
+corners = { type = 'VertexPositionColor', count = 3 }
+[index_buffers]
+ring = { count = 4, dynamic = true }
 [effects]
 basic = { kind = 'BasicEffect' }
 last = { kind = 'SampleSlot', slot = 15 }
@@ -69,6 +73,20 @@ fn load(step: &str) -> Result<Plan, LoadError> {
     "expect_pixels = { of = 'chain', level = 1, art = '.' }",
     json!({ "read_level": { "texture": "chain", "level": 1 } }),
 )]
+#[case::vertices(
+    "write_buffer = { buffer = 'corners', vertices = [{ position = [1, 0, -2], color = 'Blue' }], offset = 16 }",
+    json!({ "write_buffer": {
+        "buffer": "corners", "overload": "region", "data": "0000803f00000000000000c00000ffff", "element": 16,
+        "offset": 16, "start": 0, "count": 1, "stride": 16,
+    } }),
+)]
+#[case::indices(
+    "write_buffer = { buffer = 'ring', indices = [1, 258], options = 'Discard' }",
+    json!({ "write_buffer": {
+        "buffer": "ring", "overload": "range", "data": "01000201", "element": 2,
+        "start": 0, "count": 2, "options": "Discard",
+    } }),
+)]
 fn a_step_becomes(#[case] step: &str, #[case] wire: Value) {
     let plan = load(&format!("{{ {step} }}")).unwrap();
     let call = plan.script.calls().nth(plan.script.len() - 2).unwrap();
@@ -93,6 +111,11 @@ fn a_step_becomes(#[case] step: &str, #[case] wire: Value) {
 #[case("parameter = { effect = 'basic', index = -1 }", &["effect_parameters"])]
 #[case("draw_primitives = { primitive = 'LineStrip', vertices = [{ position = [0, 0, 0] }], copies = 2 }", &["lines"])]
 #[case("draw_primitives = { vertices = [], range = { primitive_count = 0 } }", &["draw_ranges"])]
+#[case("set = { vertex_buffers = [] }", &["buffers"])]
+#[case("set = { index_buffer = '$null' }", &["buffers"])]
+#[case("expect_state = { index_buffer = '$null' }", &["buffers"])]
+#[case("dispose = 'ring'", &["buffers"])]
+#[case("draw_buffers = { primitive = 'LineList', range = { primitive_count = 1 } }", &["lines", "buffers"])]
 fn what_is_new_since_the_first_release_needs_a_new_capability(
     #[case] step: &str,
     #[case] new: &[&str],
@@ -136,10 +159,7 @@ fn a_reset_gives_later_checks_the_new_size() {
     "{ get_data = { texture = 'packed', level = 0, overload = 'range' } }",
     "does not take"
 )]
-#[case(
-    "{ get_data = { texture = 'packed', element = 0 } }",
-    "1, 2, 4, 8 or 16"
-)]
+#[case("{ get_data = { texture = 'packed', element = 0 } }", "1, 2, 4, 8, 12")]
 #[case("{ get_data = { texture = 'packed', length = 4000000000 } }", "limit")]
 #[case(
     "{ get_data = { texture = 'packed' }, returns = '00f8' }",
@@ -148,9 +168,55 @@ fn a_reset_gives_later_checks_the_new_size() {
 #[case("{ expect_pixels = { of = 'packed', color = 'Red' } }", "not colours")]
 #[case("{ expect_pixels = { level = 1, color = 'Red' } }", "no such level")]
 #[case("{ parameter = { effect = 'basic' } }", "either `name` or `index`")]
+#[case(
+    "{ write_buffer = { buffer = 'ring', vertices = [] } }",
+    "either `indices`"
+)]
+#[case("{ write_buffer = { buffer = 'ring', indices = [65536] } }", "`wide`")]
+#[case(
+    "{ write_buffer = { buffer = 'corners', bytes = '', options = 'None' } }",
+    "`dynamic`"
+)]
+#[case(
+    "{ read_buffer = { buffer = 'ring', stride = 4 } }",
+    "only a vertex buffer"
+)]
+#[case("{ read_buffer = { buffer = 'ring', count = 2000000000 } }", "limit")]
+#[case("{ read_buffer = { buffer = 'plain' } }", "not a buffer")]
+#[case("{ set = { vertex_buffers = ['ring'] } }", "not a vertex buffer")]
+#[case("{ set = { vertex_offsets = [1] } }", "for each of")]
+#[case(
+    "{ draw_buffers = { indexed = true, range = { primitive_count = 1 } } }",
+    "`vertex_count`"
+)]
+#[case(
+    "{ draw_buffers = { range = { primitive_count = 2000000000 } } }",
+    "limit"
+)]
 fn a_mistake_is_named(#[case] step: &str, #[case] words: &str) {
     let error = load(step).unwrap_err().to_string();
     assert!(error.contains(words), "{error}");
+}
+
+#[rstest]
+#[case("", "give a `count`")]
+#[case("count = 2, bytes = '00'", "2 times 24 bytes")]
+#[case("count = 2000000000", "limit")]
+#[case("count = 1, stride = 24", "either `type`")]
+#[case("count = 1, elements = []", "needs an element")]
+#[case("count = 1, elements = [P, P]", "repeated")]
+#[case("count = 1, elements = [P], stride = 8", "take 12 bytes")]
+#[case(
+    "count = 1, elements = [P, { usage = 'Color', format = 'Color', offset = 8 }]",
+    "lie apart"
+)]
+#[case(
+    "count = 1, elements = [{ usage = 'Color', format = 'Color', offset = 4294967292 }]",
+    "end within"
+)]
+fn a_mistake_in_a_vertex_buffer_is_named(#[case] keys: &str, #[case] words: &str) {
+    let keys = keys.replace('P', "{ usage = 'Position', format = 'Vector3' }");
+    refuses_object(&format!("vertex_buffers.wrong = {{ {keys} }}"), words);
 }
 
 #[rstest]
@@ -166,7 +232,11 @@ fn a_mistake_is_named(#[case] step: &str, #[case] words: &str) {
 #[case("stream = 'absent.png'", "cannot read `absent.png`")]
 #[case("stream = 'a.png', format = 'Color'", "goes only with")]
 fn a_mistake_in_a_texture_is_named(#[case] keys: &str, #[case] words: &str) {
-    let text = format!("steps = []\ntextures.wrong = {{ {keys} }}");
+    refuses_object(&format!("textures.wrong = {{ {keys} }}"), words);
+}
+
+fn refuses_object(declaration: &str, words: &str) {
+    let text = format!("steps = []\n{declaration}");
     let error = Suite::parse(Path::new("a.toml"), &text)
         .unwrap_err()
         .to_string();

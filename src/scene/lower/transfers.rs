@@ -1,5 +1,6 @@
 //! `set_data` and `get_data`.
 
+use super::arrays::{Part, element_size};
 use super::calls::require;
 use super::pictures::PictureSource;
 use super::steps::Steps;
@@ -11,11 +12,6 @@ use crate::api::{
 use crate::scene::diagnostic::Flaw;
 use crate::scene::plan::Expectation;
 use crate::scene::syntax::{GetDataKeys, Node, SetDataKeys};
-
-/// What an array holds before `get_data`, so that a byte which is not written shows.
-const UNWRITTEN: u8 = 0xcd;
-/// In hex, this still fits the longest line that an adapter may send.
-const LONGEST_ARRAY: u64 = 32 << 20;
 
 /// The keys that both steps have.
 struct Arguments {
@@ -67,36 +63,22 @@ impl Arguments {
         } else {
             format.block().1
         };
-        let element = self.element.unwrap_or(texel);
-        require(
-            [1, 2, 4, 8, 16].contains(&element),
-            "`element` is 1, 2, 4, 8 or 16 bytes",
-        )?;
-        Ok(element)
+        element_size(self.element.unwrap_or(texel))
     }
 
     /// Picks the overload, and fills in exactly the arguments that it takes.
     fn resolve(self, data: Option<Bytes>, element: u32) -> Result<Box<Transfer>, Flaw> {
         use TransferOverload::*;
-        let bytes = data.as_ref().map_or(0, |data| data.len());
-        require(
-            bytes.is_multiple_of(element as usize),
-            format_args!("{bytes} bytes are no whole number of {element}-byte elements"),
-        )?;
-        let shortest = if self.level.is_some() || !self.rect.is_omitted() {
-            Region
-        } else if self.start.or(self.count).is_some() {
-            Range
-        } else {
-            Whole
-        };
-        let overload = self.overload.unwrap_or(shortest);
-        require(
-            overload >= shortest,
-            format_args!("the `{overload}` overload does not take these keys"),
-        )?;
-        let start = self.start.unwrap_or(0);
-        let rest = (bytes as i32 / element as i32).saturating_sub(start.max(0));
+        let is_region = self.level.is_some() || !self.rect.is_omitted();
+        let (range, shortest) = (
+            [self.start, self.count],
+            if is_region { Region } else { Whole },
+        );
+        let Part {
+            overload,
+            start,
+            count,
+        } = Part::resolve(self.overload, range, shortest, data.as_ref(), element)?;
         Ok(Box::new(Transfer {
             texture: self.texture,
             overload,
@@ -107,8 +89,8 @@ impl Arguments {
                 Arg::Omitted if overload == Region => Arg::Null,
                 rect => rect,
             },
-            start: (overload >= Range).then_some(start),
-            count: (overload >= Range).then(|| self.count.unwrap_or(rest)),
+            start,
+            count,
         }))
     }
 }
@@ -166,7 +148,6 @@ impl Steps<'_, '_> {
         arguments.resolve(data, element).map(Call::WriteData)
     }
 
-    /// Also brings the expected bytes into their wire form.
     pub fn get_data(
         &self,
         keys: GetDataKeys,
@@ -176,35 +157,9 @@ impl Steps<'_, '_> {
         let arguments = arguments_of!(keys);
         let surface = self.surface(&keys.texture, body.at("texture"))?;
         let size = arguments.size(surface, expectation.allows_an_error(), body)?;
-        let element = u64::from(arguments.element(surface.format)?);
-        let bytes = match keys.length {
-            Arg::Null => None,
-            Arg::Given(length) => Some(u64::from(length) * element),
-            Arg::Omitted => {
-                let needed = surface.format.byte_count(size).div_ceil(element);
-                let before = keys.start.unwrap_or(0).max(0) as u64;
-                Some(needed.saturating_add(before).saturating_mul(element))
-            }
-        };
-        self.context.bytes_copied.spend(bytes.unwrap_or(0))?;
-        require(
-            bytes <= Some(LONGEST_ARRAY),
-            "`get_data` passes the limit of 32 MiB for an array",
-        )?;
-        if let Expectation::Value(expected) = expectation {
-            let text = expected
-                .value
-                .as_str()
-                .ok_or_else(|| Flaw::new("`get_data` returns hex bytes, as text"))?;
-            let returned: Bytes = text.parse().map_err(Flaw::new)?;
-            let (found, wanted) = (returned.len() as u64, bytes.unwrap_or(0));
-            require(
-                found == wanted,
-                format_args!("the array has {wanted} bytes, but `returns` has {found}"),
-            )?;
-            expected.value = returned.to_string().into();
-        }
-        let data = bytes.map(|bytes| vec![UNWRITTEN; bytes as usize].into());
-        arguments.resolve(data, element as u32).map(Call::ReadData)
+        let element = arguments.element(surface.format)?;
+        let needed = surface.format.byte_count(size).div_ceil(element.into());
+        let data = self.blank_array(&keys.length, keys.start, needed, element, expectation)?;
+        arguments.resolve(data, element).map(Call::ReadData)
     }
 }

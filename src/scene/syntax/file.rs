@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
+use super::buffers::{IndexBufferKeys, VertexBufferKeys};
 use super::step::Step;
 use crate::api::form::Form;
 use crate::api::{
@@ -65,6 +66,10 @@ pub struct SceneFile {
     textures: Table<TextureKeys>,
     /// Render targets.
     targets: Table<TargetSpec>,
+    /// Vertex buffers.
+    vertex_buffers: Table<VertexBufferKeys>,
+    /// Index buffers.
+    index_buffers: Table<IndexBufferKeys>,
     /// Fonts.
     fonts: Table<FontSpec>,
     /// Effects.

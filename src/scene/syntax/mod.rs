@@ -3,6 +3,7 @@
 //! `parser` makes a tree of the text. [`Node`] walks it, following `$` references, and is a serde
 //! deserializer which, unlike the `toml` crate's, refuses extra array items and arrays for structs.
 
+mod buffers;
 mod context;
 mod deserializer;
 mod file;
@@ -14,6 +15,7 @@ mod schema;
 mod step;
 mod tree;
 
+pub(crate) use buffers::{IndexBufferKeys, ReadBufferKeys, VertexBufferKeys, WriteBufferKeys};
 pub(crate) use context::{Context, Document};
 pub(crate) use file::{
     Capture, DrawQuad, ExpectPixels, GetDataKeys, PictureKeys, SceneFile, SetDataKeys, SuiteFile,

@@ -13,6 +13,8 @@ pub enum Kind {
     Batch,
     Texture,
     Target,
+    VertexBuffer,
+    IndexBuffer,
     Font,
     Effect,
     Blend,
@@ -39,6 +41,9 @@ impl Kind {
             }
             "render_targets" => ("render target", &[Self::Target]),
             "release" => ("texture", &[Self::Texture]),
+            "buffer" => ("buffer", &[Self::VertexBuffer, Self::IndexBuffer]),
+            "vertex_buffers" => ("vertex buffer", &[Self::VertexBuffer]),
+            "index_buffer" => ("buffer of indices", &[Self::IndexBuffer]),
             "font" => ("font", &[Self::Font]),
             "effect" => ("effect", &[Self::Effect]),
             "blend" => ("blend state", &[Self::Blend]),

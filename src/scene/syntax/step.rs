@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::Error;
 
+use super::buffers::{ReadBufferKeys, WriteBufferKeys};
 use super::file::{Capture, DrawQuad, ExpectPixels, GetDataKeys, Later, SetDataKeys};
 use super::node::Node;
 use crate::api::form::Form;
@@ -24,6 +25,10 @@ keyed_enum! {
         SetData(Box<SetDataKeys>) = "set_data",
         /// Reads the memory of a texture or target.
         GetData(Box<GetDataKeys>) = "get_data",
+        /// Writes to a vertex or index buffer.
+        WriteBuffer(Box<WriteBufferKeys>) = "write_buffer",
+        /// Reads the memory of a vertex or index buffer.
+        ReadBuffer(Box<ReadBufferKeys>) = "read_buffer",
         /// Makes a declared object now, instead of before the first step.
         Create(Name) = "create",
         /// Checks device properties.

@@ -38,12 +38,15 @@ fn subject(call: &Call) -> Subject<'_> {
         Call::Set(set) => Subject::Device(&set.device),
         Call::Clear(clear) => Subject::Device(&clear.device),
         Call::DrawPrimitives(draw) => Subject::Device(&draw.device),
+        Call::DrawBuffers(draw) => Subject::Device(&draw.device),
         Call::Present(present) => Subject::Device(&present.device),
         Call::ResetDevice(reset) => Subject::Device(&reset.device),
         Call::ReadPixels(name) => Subject::Surface(name),
         Call::ReadLevel(read) => Subject::Surface(&read.texture),
         Call::ReadData(data) | Call::WriteData(data) => Subject::Surface(&data.texture),
         Call::Create(_)
+        | Call::WriteBuffer(_)
+        | Call::ReadBuffer(_)
         | Call::Parameter(_)
         | Call::MeasureString(_)
         | Call::Apply(_)
@@ -180,6 +183,8 @@ impl Notes {
             Object::Stream(stream) => stream.device.0.as_ref(),
             Object::Target(target) => Some(&target.device),
             Object::Effect(effect) => Some(&effect.device),
+            Object::VertexBuffer(buffer) => buffer.device.0.as_ref(),
+            Object::IndexBuffer(buffer) => buffer.device.0.as_ref(),
             Object::Font(_) | Object::State(_) => None,
         }
     }

@@ -94,6 +94,9 @@ impl Rig {
             blend_factor: None,
             multi_sample_mask: None,
             reference_stencil: None,
+            vertex_buffers: None,
+            vertex_offsets: None,
+            index_buffer: Arg::Omitted,
         };
         fill(&mut set);
         self.forward(&Call::Set(Box::new(set)))

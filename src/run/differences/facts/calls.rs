@@ -99,8 +99,20 @@ fn outline(call: &Call) -> Option<Value> {
                 "mipmap": spec.mipmap, "size": spec.size, "device": spec.device, "format": spec.format,
             }}}})),
             Object::Stream(_) => Some(json!({ "create": { "object": { "stream": {} } } })),
+            Object::VertexBuffer(spec) => Some(json!({ "create": { "object": { "vertex_buffer": {
+                "device": spec.device, "count": spec.count, "type": spec.r#type, "elements": spec.elements,
+                "dynamic": spec.dynamic, "write_only": spec.write_only,
+            }}}})),
+            Object::IndexBuffer(spec) => Some(json!({ "create": { "object": { "index_buffer": {
+                "device": spec.device, "count": spec.count, "wide": spec.wide,
+                "dynamic": spec.dynamic, "write_only": spec.write_only,
+            }}}})),
             _ => None,
         },
+        Call::WriteBuffer(data) | Call::ReadBuffer(data) => Some(json!({ call.name(): {
+            "buffer": data.buffer, "overload": data.overload, "offset": data.offset, "start": data.start,
+            "stride": data.stride, "element": data.element, "options": data.options,
+        }})),
         Call::SetData(data) => {
             Some(json!({ "set_data": { "texture": data.texture, "level": data.level } }))
         }
@@ -184,6 +196,8 @@ impl Known {
             Object::Stream(_) => ("texture", &["a texture from a stream"]),
             Object::Texture(_) | Object::RawTexture(_) => ("texture", &["a texture"]),
             Object::Target(_) => ("texture", &["a render target"]),
+            Object::VertexBuffer(_) => ("buffer", &["a vertex buffer"]),
+            Object::IndexBuffer(_) => ("buffer", &["an index buffer"]),
             Object::Font(_) => ("texture", &[]),
             Object::State(_) => ("state", &["a state made earlier"]),
             Object::Effect(spec) if spec.kind.is_stock() => ("effect", &["a stock effect"]),
