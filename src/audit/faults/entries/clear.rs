@@ -8,10 +8,10 @@ use crate::api::{
     StencilOperation, Viewport,
 };
 use crate::audit::faults::Fault;
-use crate::audit::faults::seeding::Seed::{Around, Frames};
-use crate::audit::faults::seeding::{Answer, Command, Drawing, Origin, Rig, Shared};
+use crate::audit::faults::seeding::Seed::{Around, Frames, Remembers};
+use crate::audit::faults::seeding::{Answer, Command, Drawing, Hook, Origin, Rig, Shared};
 use crate::render::{
-    Attachment, Blending, ClearValues, ClipVertex, DepthTest, QUAD_INDICES, Raster, Shader,
+    Attachment, Blending, ClearValues, ClipVertex, DepthTest, QUAD_INDICES, Raster, Role, Shader,
     StencilFace, StencilTest, SurfaceId, Texels,
 };
 
@@ -78,6 +78,45 @@ pub const FAULTS: &[Fault] = &[
         link: "https://github.com/MonoGame/MonoGame/commit/615a4c036ce10266e071f0d57ec99db84cd3b103",
         contract: "scissor.via-begin",
         seed: Around(|call, rig| on_unbinding(call, rig, resolve_within_scissor)),
+    },
+    Fault {
+        id: "clear-swaps-mask-channels",
+        summary: "Clear puts the write mask back with green and blue swapped, until the mask changes.",
+        source: "FNA e40f4d17",
+        link: "https://github.com/FNA-XNA/FNA/commit/e40f4d17b08ccf122160e32d4a646cb71f6e5a02",
+        contract: "clear.unclipped",
+        seed: Remembers(swap_after_clear),
+    },
+    Fault {
+        id: "clear-depth-discards-stencil",
+        summary: "A frame that starts by clearing depth alone loses the stencil plane.",
+        source: "FNA3D f95de53",
+        link: "https://github.com/FNA-XNA/FNA3D/commit/f95de536a93e5cafe79e8ef69eb89c16b141c841",
+        contract: "clear.selective",
+        seed: Remembers(discard_with_depth),
+    },
+    Fault {
+        id: "target-read-loses-frame",
+        summary: "Reading the back buffer presents it, so the rest of the frame starts on another picture.",
+        source: "CNA (Metal)",
+        link: "https://github.com/openeggbert/cna/commit/efae0737a6b73af22bad007e38ccd3c813fc1585",
+        contract: "end.issue-order",
+        seed: Around(|call, rig| {
+            let reply = rig.forward(call)?;
+            if let Call::ReadPixels(name) = call
+                && let Some(surface) = rig.notes.surface(name)
+                && rig
+                    .spec(surface)
+                    .is_some_and(|spec| spec.role == Role::BackBuffer)
+            {
+                let planes = ClearValues {
+                    color: Some(Color::default()),
+                    ..ClearValues::default()
+                };
+                rig.pending.push(Command::Clear(surface, planes));
+            }
+            Ok(reply)
+        }),
     },
 ];
 
@@ -224,4 +263,35 @@ fn fill(rig: &mut Rig, surface: SurfaceId, planes: ClearValues, rect: Rect) {
             constant: Color::WHITE,
         },
     })));
+}
+
+fn swap_after_clear() -> Hook {
+    let (mut active, mut is_swapped) = (None, false);
+    Box::new(move |call, rig| {
+        is_swapped |= matches!(call, Call::Clear(clear) if clear.color.is_some());
+        rig.forward_rewriting(call, |drawing, _| {
+            let mask = &mut drawing.targets[0].write_mask;
+            is_swapped &= active.replace(*mask) == Some(*mask);
+            if is_swapped {
+                *mask = *mask & 0b1001 | (*mask & 0b0010) << 1 | (*mask & 0b0100) >> 1;
+            }
+        })
+    })
+}
+
+fn discard_with_depth() -> Hook {
+    let mut is_new_frame = false;
+    Box::new(move |call, rig| {
+        let reply = rig.forward(call)?;
+        for command in &mut rig.pending {
+            match command {
+                Command::Clear(_, planes) if is_new_frame && planes.depth.is_some() => {
+                    planes.stencil.get_or_insert(0);
+                }
+                _ => is_new_frame = false,
+            }
+        }
+        is_new_frame |= matches!(call, Call::Present(_));
+        Ok(reply)
+    })
 }

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::threw;
-use crate::api::{Call, Draw, ErrorKind, Exception, Name, Nullable, Object, Property, Reply};
+use crate::api::{
+    Call, Draw, ErrorKind, Exception, GraphicsProfile, Name, Nullable, Object, Property, Reply,
+    SamplerState, TextureAddressMode,
+};
 use crate::audit::faults::Fault;
 use crate::audit::faults::seeding::Seed::{Around, Remembers, Replies};
 use crate::audit::faults::seeding::{Answer, Command, Hook, Rig, drawings};
@@ -100,6 +103,24 @@ pub const FAULTS: &[Fault] = &[
         contract: "texture.retained",
         seed: Around(free_before_drawing),
     },
+    Fault {
+        id: "reach-checks-unused-slots",
+        summary: "Reach refuses to wrap an odd-sized texture even in a slot that the draw does not read.",
+        source: "KNI PR 1701",
+        link: "https://github.com/kniEngine/kni/commit/1b200edcde0452f55cfdb76e57d95977de51ee05",
+        contract: "reach.npot-unused",
+        seed: Replies(|call, reply, rig| {
+            let device = rig.notes.device_of(call);
+            if let Some(Object::Device(spec)) = rig.notes.objects.get(&device)
+                && spec.profile == GraphicsProfile::Reach
+                && drawings(&mut rig.pending).next().is_some()
+                && (0..16).any(|slot| wraps_odd_texture(rig, &device, slot) == Some(true))
+            {
+                *reply =
+                    Exception::new(ErrorKind::NotSupported, "the texture must be clamped").into();
+            }
+        }),
+    },
 ];
 
 fn is_out_of_order(call: &Call, reply: &Reply, rig: &Rig) -> bool {
@@ -190,4 +211,13 @@ fn free_before_drawing(call: &Call, rig: &mut Rig) -> Answer {
         }
     }
     Ok(reply)
+}
+
+fn wraps_odd_texture(rig: &mut Rig, device: &Name, slot: i32) -> Option<bool> {
+    let texture: Name = rig.get_slot(device, Property::Texture, slot)?;
+    let sampler: SamplerState = rig.get_slot(device, Property::Sampler, slot)?;
+    let [width, height] = rig.notes.size(&texture)?;
+    let wraps =
+        |edge: u32, mode| !edge.is_power_of_two() && mode != TextureAddressMode::Clamp.into();
+    Some(wraps(width, sampler.address_u) || wraps(height, sampler.address_v))
 }

@@ -9,6 +9,7 @@ mod depth_stencil;
 mod format;
 mod misuse;
 mod pool;
+mod primitives;
 mod sampler;
 mod scissor;
 mod sprite;
@@ -29,6 +30,7 @@ pub const AREAS: &[&[Fault]] = &[
     format::FAULTS,
     misuse::FAULTS,
     pool::FAULTS,
+    primitives::FAULTS,
     sampler::FAULTS,
     scissor::FAULTS,
     sprite::FAULTS,

@@ -68,6 +68,14 @@ pub const FAULTS: &[Fault] = &[
         contract: "target.reset",
         seed: Around(keep_across_targets),
     },
+    Fault {
+        id: "scissor-on-with-rectangle",
+        summary: "Setting the rectangle turns the scissor test on, until a rasterizer state is assigned.",
+        source: "CNA (EasyGL)",
+        link: "https://github.com/openeggbert/cna/commit/a95708fcb4c4b3f1b96af35101819156bac2b176",
+        contract: "scissor.needs-enable",
+        seed: Remembers(turn_on_with_rectangle),
+    },
 ];
 
 fn move_scissor(drawing: &mut Drawing, rig: &mut Rig, [right, down]: [i32; 2]) {
@@ -127,4 +135,21 @@ fn keep_across_targets(call: &Call, rig: &mut Rig) -> Answer {
         })?;
     }
     Ok(reply)
+}
+
+fn turn_on_with_rectangle() -> Hook {
+    let mut forced = None;
+    Box::new(move |call, rig| {
+        match call {
+            Call::Set(set) if !set.rasterizer.is_omitted() => forced = None,
+            Call::Set(set) if set.scissor_rectangle.is_some() || set.render_targets.is_some() => {
+                forced = set.scissor_rectangle;
+            }
+            _ if rig.notes.begin_applied_by(call).is_some() => forced = None,
+            _ => {}
+        }
+        rig.forward_rewriting(call, |drawing, _| {
+            drawing.scissor = forced.unwrap_or(drawing.scissor);
+        })
+    })
 }

@@ -104,10 +104,20 @@ impl Rig {
 
     /// Reads a property, unless it is null or the object has none such.
     pub fn get<T: DeserializeOwned>(&mut self, of: &Name, property: Property) -> Option<T> {
+        self.get_slot(of, property, 0)
+    }
+
+    /// The same, for one of a device's samplers or textures.
+    pub fn get_slot<T: DeserializeOwned>(
+        &mut self,
+        of: &Name,
+        property: Property,
+        slot: i32,
+    ) -> Option<T> {
         let get = Get {
             of: of.clone(),
             property,
-            slot: 0,
+            slot,
         };
         match self.notes.reference.call(&Call::Get(get)) {
             Ok(Reply::Value(value)) => serde_json::from_value(*value).ok(),
