@@ -3,6 +3,9 @@
 //! Any value may be a `$` reference, and any table may take keys from one through `with`. When no
 //! branch of an `anyOf` fits, an editor marks everything inside it. So the forms of a value that can
 //! hold a table are merged into one schema of several types, and a typo marks only its own table.
+//!
+//! `taplo check` prints that one error several times. Only an error on a single value escapes that,
+//! and such an error cannot name the key.
 
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
@@ -155,5 +158,91 @@ impl Definitions {
         }
         self.widen_inside(&mut merged);
         merged.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use jsonschema::error::ValidationErrorKind;
+
+    use super::*;
+    use crate::scene::Suite;
+
+    /// Top-level tables in which the author chooses the keys.
+    const NAMED: [&str; 7] = [
+        "devices", "batches", "textures", "targets", "fonts", "effects", "states",
+    ];
+    /// What lies under these keys is data, of any shape.
+    const FREE: [&str; 4] = ["palette", "parameters", "values", "returns"];
+
+    /// The JSON pointer of each table with the keys in it, once for each `place` that a key can have.
+    fn unseen_keys(
+        value: &Value,
+        (pointer, place): (&str, &str),
+        seen: &mut BTreeSet<String>,
+    ) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+            found.extend(unseen_keys(
+                item,
+                (&format!("{pointer}/{index}"), place),
+                seen,
+            ));
+        }
+        for (key, inner) in value.as_object().into_iter().flatten() {
+            let is_name = NAMED.contains(&place.trim_start_matches('.'));
+            let place = format!("{place}.{}", if is_name { "*" } else { key });
+            if !is_name && seen.insert(place.clone()) {
+                found.push((pointer.to_owned(), key.clone()));
+            }
+            if !FREE.contains(&key.as_str()) {
+                found.extend(unseen_keys(
+                    inner,
+                    (&format!("{pointer}/{key}"), &place),
+                    seen,
+                ));
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn any_mistyped_key_is_one_error_that_names_it() {
+        let validator = jsonschema::validator_for(schema().as_value()).unwrap();
+        let (suite, mut seen) = (Suite::builtin().unwrap(), BTreeSet::new());
+        let mut wrong = Vec::new();
+        for cases in suite.cases.chunk_by(|a, b| a.scene_id() == b.scene_id()) {
+            let scene: Value = toml::from_str(cases[0].source.text()).unwrap();
+            for (pointer, key) in unseen_keys(&scene, ("", ""), &mut seen) {
+                let (mut scene, typo) = (scene.clone(), format!("{key}_"));
+                let table = scene
+                    .pointer_mut(&pointer)
+                    .unwrap()
+                    .as_object_mut()
+                    .unwrap();
+                let value = table.remove(&key).unwrap();
+                table.insert(typo.clone(), value);
+                let errors = Vec::from_iter(validator.iter_errors(&scene));
+                let is_named = matches!(&errors[..], [only] if matches!(
+                    only.kind(),
+                    ValidationErrorKind::AdditionalProperties { unexpected } if *unexpected == [&*typo]
+                ));
+                if !is_named {
+                    let errors = Vec::from_iter(errors.iter().map(ToString::to_string));
+                    wrong.push(format!("{} {pointer}/{typo}: {errors:?}", cases[0].id));
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+        for depth in [
+            ".title",
+            ".steps.draw.dest",
+            ".steps.begin.rasterizer.scissor_test_enable",
+            ".textures.*.size",
+        ] {
+            assert!(seen.contains(depth), "no scene has {depth}");
+        }
     }
 }
