@@ -12,42 +12,28 @@ inputs:
     description: Further arguments for `spritespec run`.
     default: --authority xna
   version:
-    description: The release to fetch. By default, the tag that follows `@` in `uses`.
+    description: The release to fetch, such as v0.2.0. By default, the version of the action itself.
     default: ""
+
+outputs:
+  adapters:
+    description: The folder that holds the sources of the release's adapters.
+    value: ${{ steps.install.outputs.adapters }}
 
 runs:
   using: composite
   steps:
-    - shell: bash
+    - id: install
+      shell: bash
       env:
-        GH_TOKEN: ${{ github.token }}
-        REPOSITORY: ${{ github.action_repository }}
-        VERSION: ${{ inputs.version || github.action_ref }}
-      run: |
-        case "$RUNNER_OS-$RUNNER_ARCH" in
-          Linux-X64) target=x86_64-unknown-linux-gnu ;;
-          Linux-ARM64) target=aarch64-unknown-linux-gnu ;;
-          macOS-*) target=universal-apple-darwin ;;
-          Windows-*) target=x86_64-pc-windows-msvc ;;
-          *) echo "::error::spritespec has no binary for $RUNNER_OS on $RUNNER_ARCH"; exit 1 ;;
-        esac
-        mkdir -p "$RUNNER_TEMP/spritespec"
-        cd "$RUNNER_TEMP/spritespec"
-        gh release download "$VERSION" --repo "$REPOSITORY" --pattern "spritespec-$target.tar.gz" --clobber
-        tar -xzf "spritespec-$target.tar.gz"
-        echo "$RUNNER_TEMP/spritespec" >> "$GITHUB_PATH"
+        # With `uses: ./`, the action has no repository of its own.
+        INPUT_REPOSITORY: ${{ github.action_repository || github.repository }}
+        INPUT_VERSION: ${{ inputs.version }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/install.sh"
     - if: inputs.adapter != ''
       shell: bash
       env:
-        ADAPTER: ${{ inputs.adapter }}
-        BASELINE: ${{ inputs.baseline }}
-        ARGUMENTS: ${{ inputs.arguments }}
-      # xargs splits words and honours quotes, but expands and runs nothing.
-      run: |
-        words() { xargs printf '%s\n' <<< "$1"; }
-        command=(spritespec run --annotations)
-        [ -z "$BASELINE" ] || command+=(--baseline "$BASELINE")
-        while IFS= read -r word; do [ -z "$word" ] || command+=("$word"); done < <(words "$ARGUMENTS")
-        command+=(--)
-        while IFS= read -r word; do command+=("$word"); done < <(words "$ADAPTER")
-        "${command[@]}"
+        INPUT_ADAPTER: ${{ inputs.adapter }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/gate.sh"

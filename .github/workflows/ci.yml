@@ -14,7 +14,7 @@ jobs:
     # .ci/run installs Debian's packages.
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -30,7 +30,7 @@ jobs:
           - { os: macos-latest, gpu: metal }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable
+      - uses: actions/checkout@v6
+      - run: rustup update stable --no-self-update
       - run: cargo test --locked
       - run: cargo run --locked -- run --backend wgpu --gpu ${{ matrix.gpu }}
