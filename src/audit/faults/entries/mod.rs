@@ -4,6 +4,7 @@
 
 mod begin;
 mod blend;
+mod buffer;
 mod clear;
 mod depth_stencil;
 mod format;
@@ -25,6 +26,7 @@ use crate::api::{ErrorKind, Reply};
 pub const AREAS: &[&[Fault]] = &[
     begin::FAULTS,
     blend::FAULTS,
+    buffer::FAULTS,
     clear::FAULTS,
     depth_stencil::FAULTS,
     format::FAULTS,
