@@ -164,16 +164,15 @@ impl Definitions {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
+    use std::sync::LazyLock;
 
     use jsonschema::error::ValidationErrorKind;
 
     use super::*;
     use crate::scene::Suite;
 
-    /// Top-level tables in which the author chooses the keys.
-    const NAMED: [&str; 7] = [
-        "devices", "batches", "textures", "targets", "fonts", "effects", "states",
-    ];
+    static SCHEMA: LazyLock<Value> = LazyLock::new(|| schema().into());
+
     /// What lies under these keys is data, of any shape.
     const FREE: [&str; 4] = ["palette", "parameters", "values", "returns"];
 
@@ -192,7 +191,9 @@ mod tests {
             ));
         }
         for (key, inner) in value.as_object().into_iter().flatten() {
-            let is_name = NAMED.contains(&place.trim_start_matches('.'));
+            // In a top-level table of objects, the author chooses the keys.
+            let table = &SCHEMA["properties"][place.trim_start_matches('.')];
+            let is_name = table["additionalProperties"].is_object();
             let place = format!("{place}.{}", if is_name { "*" } else { key });
             if !is_name && seen.insert(place.clone()) {
                 found.push((pointer.to_owned(), key.clone()));
@@ -210,7 +211,7 @@ mod tests {
 
     #[test]
     fn any_mistyped_key_is_one_error_that_names_it() {
-        let validator = jsonschema::validator_for(schema().as_value()).unwrap();
+        let validator = jsonschema::validator_for(&SCHEMA).unwrap();
         let (suite, mut seen) = (Suite::builtin().unwrap(), BTreeSet::new());
         let mut wrong = Vec::new();
         for cases in suite.cases.chunk_by(|a, b| a.scene_id() == b.scene_id()) {
