@@ -1,5 +1,4 @@
 using System.Reflection;
-using SpriteSpec.Shaders;
 
 namespace SpriteSpec;
 
@@ -18,6 +17,7 @@ sealed partial class Calls
             "texture" => NewTexture(spec),
             "raw_texture" => NewRawTexture(spec),
             "stream" => NewStreamedTexture(spec),
+            "saved" => NewSavedTexture(spec),
             "target" => NewTarget(spec),
             "vertex_buffer" => NewVertexBuffer(spec),
             "index_buffer" => NewIndexBuffer(spec),
@@ -68,6 +68,16 @@ sealed partial class Calls
         return Framework.Call(() => Texture2D.FromStream(device, stream));
     }
 
+    Texture2D NewSavedTexture(Json spec)
+    {
+        var original = Find<Texture2D>(spec["texture"]);
+        var (width, height) = spec["size"].Size;
+        Action<Stream, int, int> save = spec["jpeg"].Bool ? original.SaveAsJpeg : original.SaveAsPng;
+        var file = new MemoryStream();
+        Framework.Call(() => save(file, width, height));
+        return Framework.Call(() => Texture2D.FromStream(original.GraphicsDevice, new MemoryStream(file.ToArray())));
+    }
+
     RenderTarget2D NewTarget(Json spec)
     {
         var device = FindOrNull<Device>(spec["device"])?.Native;
@@ -102,22 +112,6 @@ sealed partial class Calls
             .GetConstructors(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
             .Single(candidate => candidate.GetParameters().Length == arguments.Length);
         return (SpriteFont)Reflected(() => constructor.Invoke(arguments))!;
-    }
-
-    Effect NewEffect(Json spec)
-    {
-        var device = Find<Device>(spec["device"]).Native;
-        var effect = Framework.Call<Effect>(spec["kind"].Text switch
-        {
-            "BasicEffect" => () => new CountedBasicEffect(device),
-            "AlphaTestEffect" => () => new CountedAlphaTestEffect(device),
-            "DualTextureEffect" => () => new CountedDualTextureEffect(device),
-            var kind => Named(EffectFile.Write(NamedEffects.Source(kind, spec.IntOrZero("slot")))),
-        });
-        Assign(effect, spec["parameters"]);
-        return effect;
-
-        Func<Effect> Named(byte[] file) => () => new NamedEffect(device, file);
     }
 
     GraphicsResource NewState(string type, Json properties)

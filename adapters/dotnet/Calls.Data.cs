@@ -18,7 +18,7 @@ sealed partial class Calls
         return new Pixels(width, height, MemoryMarshal.AsBytes(colors.AsSpan()).ToArray());
     }
 
-    /// <summary>Makes a call on a texture or buffer, and returns the caller's array as it is afterwards.</summary>
+    /// <summary>Makes a call on a texture, buffer or device, and returns the caller's array as it is afterwards.</summary>
     byte[] Transfer(Json call, bool writes) => call["element"].Int switch
     {
         1 => Transfer<byte>(call, writes),
@@ -40,15 +40,29 @@ sealed partial class Calls
         {
             VertexBuffer buffer => Transfer(buffer, data, new BufferTransfer(call), writes),
             IndexBuffer buffer => Transfer(buffer, data, new BufferTransfer(call), writes),
+            Device device => ReadBackBuffer(device.Native, data, call),
             var texture => Transfer((Texture2D)texture, data, call, writes),
         });
         return MemoryMarshal.AsBytes(data.AsSpan()).ToArray();
     }
 
+    static Rectangle? Region(Json call) => call.Has("rect") && !call["rect"].IsNull ? call["rect"].Rectangle : null;
+
+    static Action ReadBackBuffer<T>(GraphicsDevice device, T[]? data, Json call) where T : struct
+    {
+        var (rect, start, count) = (Region(call), call.IntOrZero("start"), call.IntOrZero("count"));
+        return call["overload"].Text switch
+        {
+            "whole" => () => device.GetBackBufferData(data),
+            "range" => () => device.GetBackBufferData(data, start, count),
+            _ => () => device.GetBackBufferData(rect, data, start, count),
+        };
+    }
+
     static Action Transfer<T>(Texture2D texture, T[]? data, Json call, bool writes) where T : struct
     {
         int level = call.IntOrZero("level"), start = call.IntOrZero("start"), count = call.IntOrZero("count");
-        Rectangle? rect = call.Has("rect") && !call["rect"].IsNull ? call["rect"].Rectangle : null;
+        var rect = Region(call);
         return (call["overload"].Text, writes) switch
         {
             ("whole", true) => () => texture.SetData(data),

@@ -3,7 +3,7 @@ using System.Text.Json;
 
 namespace SpriteSpec;
 
-// `set`, `edit`, `get` and `parameter`. Most keys are XNA's property names in snake case, so reflection finds them,
+// `set`, `edit` and `get`. Most keys are XNA's property names in snake case, so reflection finds them,
 // and a property that the framework lacks is unsupported.
 sealed partial class Calls
 {
@@ -93,35 +93,6 @@ sealed partial class Calls
             (_, "disposing_events") when objects.ContainsValue(of) => disposingEvents.GetValueOrDefault(of),
             _ => Read(of, Property(of, key)),
         };
-    }
-
-    /// <summary>Looks a parameter up, sets it if a value is given, and returns its name.</summary>
-    string? SetParameter(Json call)
-    {
-        var parameters = Find<Effect>(call["effect"]).Parameters;
-        string? name = call.Has("name") ? call["name"].TextOrNull : null;
-        int? index = call.Has("index") ? call["index"].Int : null;
-        if (Framework.Call(() => index is null ? parameters[name] : parameters[index.Value]) is not { } parameter)
-            return null;
-        if (call.Has("texture"))
-        {
-            var texture = FindOrNull<Texture>(call["texture"]);
-            Framework.Call(() => parameter.SetValue(texture));
-        }
-        if (call.Has("value"))
-        {
-            float[] numbers = Array.ConvertAll(call["value"].Items, number => number.Float);
-            var matrix = numbers.Length == 16 ? call["value"].Matrix : default;
-            Framework.Call(numbers switch
-            {
-                [var x] => () => parameter.SetValue(x),
-                [var x, var y] => () => parameter.SetValue(new Vector2(x, y)),
-                [var x, var y, var z] => () => parameter.SetValue(new Vector3(x, y, z)),
-                [var x, var y, var z, var w] => () => parameter.SetValue(new Vector4(x, y, z, w)),
-                _ => () => parameter.SetValue(matrix),
-            });
-        }
-        return parameter.Name;
     }
 
     static int[] Size(Rectangle bounds) => [bounds.Width, bounds.Height];

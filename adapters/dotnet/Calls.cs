@@ -27,10 +27,12 @@ sealed partial class Calls(Host host) : IDisposable
             case "apply": Apply(Find<Effect>(call["effect"]), call["pass"].Int); break;
             case "present": Find<Device>(call["device"]).Present(); break;
             case "reset_device": Find<Device>(call["device"]).Reset(call.Has("size") ? call["size"].Size : null); break;
-            case "parameter": return new Returned(SetParameter(call));
+            case "parameter": return new Returned(UseParameter(call));
+            case "technique": return new Returned(ChooseTechnique(call));
             case "set_data": SetData(Find<Texture2D>(call["texture"]), call["level"].Int, call["image"].Pixels.Rgba); break;
             case "write_data" or "write_buffer": Transfer(call, writes: true); break;
-            case "read_data" or "read_buffer": return new Returned(Convert.ToHexStringLower(Transfer(call, writes: false)));
+            case "read_data" or "read_buffer" or "read_back_buffer":
+                return new Returned(Convert.ToHexStringLower(Transfer(call, writes: false)));
             case "draw_buffers": DrawBuffers(call); break;
             case "read_level": return ReadLevel(call);
             case "read_pixels" when Find<object>(call) is Device device: return device.Read();

@@ -42,10 +42,15 @@ sealed class CountedDualTextureEffect(GraphicsDevice device) : DualTextureEffect
 }
 
 /// <summary>One of the suite's own effects, with its parameters as properties, like a stock effect's.</summary>
-sealed class NamedEffect(GraphicsDevice device, byte[] file) : Effect(device, file), ICounted
+sealed class NamedEffect : Effect, ICounted
 {
     /// <summary>The parameter that only an effect with a vertex stage has.</summary>
     public const string Transform = "WorldViewProj";
+
+    public NamedEffect(GraphicsDevice device, byte[] file) : base(device, file) { }
+
+    NamedEffect(NamedEffect original) : base(original) =>
+        (World, View, Projection) = (original.World, original.View, original.Projection);
 
     public ApplyCounter Counter { get; } = new();
 
@@ -53,11 +58,15 @@ sealed class NamedEffect(GraphicsDevice device, byte[] file) : Effect(device, fi
 
     public float Alpha { set => Parameters[nameof(Alpha)].SetValue(value); }
 
+    public Texture2D Texture { set => Parameters[nameof(Texture)].SetValue(value); }
+
     public Matrix World { get; set; } = Matrix.Identity;
 
     public Matrix View { get; set; } = Matrix.Identity;
 
     public Matrix Projection { get; set; } = Matrix.Identity;
+
+    public override Effect Clone() => new NamedEffect(this);
 
     protected override void OnApply() =>
         Counter.Count(this, () => Parameters[Transform]?.SetValue(World * View * Projection));

@@ -10,7 +10,8 @@ static class Program
         "text", "primitives", "render_targets", "multiple_targets", "msaa", "mipmaps", "back_buffer", "reach",
         "multiple_devices", "stock_effects", "custom_effects", "formats", "compressed_formats", "float_formats",
         "target_mipmaps", "data_regions", "streams", "device_reset", "vertex_textures", "slot_effects", "lines",
-        "draw_ranges", "effect_parameters", "buffers",
+        "draw_ranges", "effect_parameters", "buffers", "effect_details", "effect_clones", "saved_textures",
+        "back_buffer_regions", "sample_counts",
 #if !FNA
         "draw_calls",
 #endif

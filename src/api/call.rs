@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Apply, BatcherCall, Begin, BufferTransfer, Clear, Create, Draw, DrawBuffers, DrawPrimitives,
     DrawString, Edit, End, Get, Keyed, MeasureString, Name, Parameter, PoolCall, Present,
-    ReadLevel, Refusal, ResetDevice, Set, SetData, Transfer,
+    ReadLevel, Refusal, ResetDevice, Set, SetData, Technique, Transfer,
 };
 
 keyed_enum! {
@@ -74,6 +74,10 @@ keyed_enum! {
         ReadBuffer(Box<BufferTransfer>) = "read_buffer",
         /// `DrawPrimitives` or `DrawIndexedPrimitives`, from the buffers that are set.
         DrawBuffers(DrawBuffers) = "draw_buffers",
+        /// Looks up an effect's technique by name or index, and makes it current. Returns its name, or null.
+        Technique(Box<Technique>) = "technique",
+        /// `GetBackBufferData<T>` on the device that is named as the `texture`. Returns the whole array afterwards.
+        ReadBackBuffer(Box<Transfer>) = "read_back_buffer",
     }
 }
 
@@ -103,6 +107,8 @@ impl Call {
             | Self::MeasureString(_)
             | Self::ReadData(_)
             | Self::ReadBuffer(_)
+            | Self::ReadBackBuffer(_)
+            | Self::Technique(_)
             | Self::Parameter(_) => Role::Returns,
             Self::Batcher(call) => match **call {
                 BatcherCall::Draw { .. } => Role::Draws,

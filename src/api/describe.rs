@@ -34,9 +34,8 @@ fn is_usual(key: &str, value: &Value) -> bool {
         "batch" | "device" => value == key,
         "of" => value == "device",
         "slot" | "level" | "pass" | "first_vertex" | "first_index" => value == 0,
-        "builder" | "buffered" | "wide_indices" | "deviceless" | "mipmap" | "back_buffer" => {
-            value == false
-        }
+        "builder" | "buffered" | "wide_indices" | "deviceless" | "mipmap" | "back_buffer"
+        | "indexed" | "dynamic" | "write_only" | "wide" | "jpeg" => value == false,
         _ => false,
     }
 }
@@ -82,9 +81,12 @@ impl Display for Inline<'_> {
                 write!(formatter, "[{}]", items.join(", "))
             }
             Value::Object(table) => {
-                let shown = table
-                    .iter()
-                    .filter(|(key, value)| !is_usual(key, value) && *key != "rgba");
+                // One of XNA's vertex types says its own layout.
+                let is_implied =
+                    |key: &str| table.contains_key("type") && ["elements", "stride"].contains(&key);
+                let shown = table.iter().filter(|(key, value)| {
+                    !is_usual(key, value) && !is_implied(key) && *key != "rgba"
+                });
                 let entries: Vec<_> = shown
                     .map(|(key, value)| format!("{key} = {}", Inline(value)))
                     .collect();

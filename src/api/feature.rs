@@ -98,6 +98,16 @@ named_enums! {
         EffectParameters = "effect_parameters",
         /// Vertex and index buffers as objects, and `draw_buffers`.
         Buffers = "buffers",
+        /// `technique`, and the effects `InvertOrTint`, `ShowValue` and `OwnStates`.
+        EffectDetails = "effect_details",
+        /// `Effect.Clone`.
+        EffectClones = "effect_clones",
+        /// `SaveAsPng` and `SaveAsJpeg`.
+        SavedTextures = "saved_textures",
+        /// `read_back_buffer`.
+        BackBufferRegions = "back_buffer_regions",
+        /// Targets that prefer a count of samples other than 1 or 4.
+        SampleCounts = "sample_counts",
     }
 }
 
@@ -156,6 +166,8 @@ fn note_call(call: &Call, note: &mut impl FnMut(Feature, bool)) {
         }
         Call::ResetDevice(_) => note(Feature::DeviceReset, true),
         Call::Parameter(_) => note(Feature::EffectParameters, true),
+        Call::Technique(_) => note(Feature::EffectDetails, true),
+        Call::ReadBackBuffer(_) => note(Feature::BackBufferRegions, true),
         Call::WriteBuffer(_) | Call::ReadBuffer(_) => note(Feature::Buffers, true),
         Call::DrawBuffers(draw) => {
             note(Feature::Buffers, true);
@@ -233,6 +245,7 @@ fn note_object(name: &str, object: &Object, note: &mut impl FnMut(Feature, bool)
             note_format(*format, note);
         }
         Object::Stream(_) => note(Feature::Streams, true),
+        Object::Saved(_) => note(Feature::SavedTextures, true),
         Object::Target(TargetSpec {
             device: _,
             size,
@@ -244,6 +257,7 @@ fn note_object(name: &str, object: &Object, note: &mut impl FnMut(Feature, bool)
         }) => {
             note(Feature::RenderTargets, true);
             note(Feature::Msaa, *samples > 1);
+            note(Feature::SampleCounts, !matches!(samples, 1 | 4));
             note(Feature::TargetMipmaps, *mipmap);
             note(Feature::Formats, size.contains(&0));
             note_format(*format, note);
@@ -256,7 +270,9 @@ fn note_object(name: &str, object: &Object, note: &mut impl FnMut(Feature, bool)
                 Tint | Invert | Overlay | AllTargets | InvertThenTint => Feature::CustomEffects,
                 SampleSlot => Feature::SlotEffects,
                 VertexTexture => Feature::VertexTextures,
+                InvertOrTint | ShowValue | OwnStates => Feature::EffectDetails,
             };
+            note(Feature::EffectClones, effect.clone_of.is_some());
             note(feature, true);
         }
         Object::VertexBuffer(_) | Object::IndexBuffer(_) => note(Feature::Buffers, true),

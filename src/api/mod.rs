@@ -54,6 +54,7 @@ mod color;
 mod color_names;
 pub(crate) mod describe;
 mod device_calls;
+mod effects;
 mod feature;
 pub(crate) mod form;
 mod geometry;
@@ -80,6 +81,10 @@ pub use device_calls::{
     Apply, Clear, ClearOverload, DrawPrimitives, DrawRange, Present, Refusal, ResetDevice, Set,
     Vertex,
 };
+pub use effects::{
+    EffectKind, EffectParameters, EffectSpec, Parameter, ShaderType, Technique, ValueSpec,
+    ValueType,
+};
 pub use enums::{
     Blend, BlendFunction, CompareFunction, CullMode, DepthFormat, FillMode, Flips, GraphicsProfile,
     OrRaw, PrimitiveType, RenderTargetUsage, SpriteSortMode, StencilOperation, TextureAddressMode,
@@ -90,9 +95,8 @@ pub use geometry::{OneOrTwo, Real, Rect, Size, Vector2, Viewport};
 pub use image::{Image, ImageSizeError};
 pub use matrix::Matrix;
 pub use objects::{
-    BatchSpec, Create, DeviceSpec, Edit, EffectKind, EffectParameters, EffectSpec, FontSpec, Get,
-    Glyph, Object, Parameter, Property, RawTextureSpec, StateSpec, StreamSpec, TargetSpec,
-    TextureSpec,
+    BatchSpec, Create, DeviceSpec, Edit, FontSpec, Get, Glyph, Object, Property, RawTextureSpec,
+    SavedSpec, StateSpec, StreamSpec, TargetSpec, TextureSpec,
 };
 pub use pool_call::{Handle, PoolCall, SizeQuery};
 pub use reply::{ErrorKind, Exception, Reply};

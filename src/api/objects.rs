@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Arg, BlendPatch, Bytes, Color, CompareFunction, DepthFormat, DepthStencilPatch,
-    GraphicsProfile, Image, IndexBufferSpec, Matrix, Name, Nullable, RasterizerPatch, Real, Rect,
+    Arg, BlendPatch, Bytes, Color, DepthFormat, DepthStencilPatch, EffectParameters, EffectSpec,
+    GraphicsProfile, Image, IndexBufferSpec, Name, Nullable, RasterizerPatch, Real, Rect,
     RenderTargetUsage, SamplerPatch, Size, SurfaceFormat, VertexBufferSpec, is_default,
 };
 
@@ -18,6 +18,7 @@ arguments! {
     }
 
     /// What [`Create`] makes.
+    #[expect(clippy::large_enum_variant, reason = "a call holds it in a box")]
     pub enum Object {
         /// A `GraphicsDevice`.
         Device(DeviceSpec),
@@ -41,6 +42,8 @@ arguments! {
         VertexBuffer(VertexBufferSpec),
         /// An `IndexBuffer`.
         IndexBuffer(IndexBufferSpec),
+        /// A `Texture2D` that was saved to a stream and loaded from it again.
+        Saved(SavedSpec),
     }
 
     /// A device, and the surface that it draws to.
@@ -102,6 +105,16 @@ arguments! {
         pub file: Bytes,
     }
 
+    /// `SaveAsPng` or `SaveAsJpeg` into memory, and then `Texture2D.FromStream` on that.
+    pub struct SavedSpec {
+        /// The texture or target to save.
+        pub texture: Name,
+        /// Saves it as a JPEG instead of a PNG.
+        pub jpeg: bool,
+        /// The width and height to save it at.
+        pub size: Size,
+    }
+
     /// A render target. Its contents start undefined.
     pub struct TargetSpec {
         /// Its device.
@@ -112,7 +125,7 @@ arguments! {
         /// Its depth and stencil planes.
         #[serde(default = "no_depth")]
         pub depth_format: DepthFormat,
-        /// 1, or 4 for multisampling.
+        /// 1, or the count that it prefers for multisampling. Only 4 says where the samples lie.
         #[serde(default = "one_sample")]
         pub samples: u32,
         /// Whether binding it keeps its contents.
@@ -152,48 +165,6 @@ arguments! {
         pub cropping: Rect,
         /// Left bearing, width and right bearing.
         pub kerning: [Real; 3],
-    }
-
-    /// An effect.
-    pub struct EffectSpec {
-        /// Its device.
-        #[serde(default = "Name::device")]
-        pub device: Name,
-        /// Which effect.
-        pub kind: EffectKind,
-        /// Values over its defaults.
-        #[serde(default)]
-        pub parameters: EffectParameters,
-        /// The slot that `SampleSlot` or `VertexTexture` reads.
-        #[serde(default, skip_serializing_if = "is_default")]
-        pub slot: u32,
-    }
-
-    /// Some of an effect's parameters.
-    #[derive(Default)]
-    pub struct EffectParameters {
-        /// The first transform of a stock effect.
-        pub world: Option<Matrix>,
-        /// The second.
-        pub view: Option<Matrix>,
-        /// The third.
-        pub projection: Option<Matrix>,
-        /// The texture for slot 0.
-        pub texture: Option<Name>,
-        /// The texture for slot 1.
-        pub texture2: Option<Name>,
-        /// Whether `BasicEffect` samples slot 0.
-        pub texture_enabled: Option<bool>,
-        /// Whether a stock effect uses vertex colours.
-        pub vertex_color_enabled: Option<bool>,
-        /// Red, green and blue factors from 0 to 1.
-        pub diffuse_color: Option<[Real; 3]>,
-        /// A factor from 0 to 1 for all four channels.
-        pub alpha: Option<Real>,
-        /// `AlphaTestEffect`'s test.
-        pub alpha_function: Option<CompareFunction>,
-        /// `AlphaTestEffect`'s reference.
-        pub reference_alpha: Option<u8>,
     }
 
     /// A state's type, and its properties over that type's defaults.
@@ -242,48 +213,9 @@ arguments! {
         #[serde(default)]
         pub slot: i32,
     }
-
-    /// Looks up one of an effect's `Parameters`, and sets it if there is one. Returns its `Name`, or null.
-    pub struct Parameter {
-        /// The effect.
-        pub effect: Name,
-        /// The parameter's name. Give this or `index`.
-        pub name: Option<String>,
-        /// Its position.
-        pub index: Option<i32>,
-        /// A float, a vector of 2, 3 or 4, or a matrix of 16, for `SetValue`.
-        pub value: Option<Vec<Real>>,
-        /// A texture, for `SetValue`.
-        pub texture: Arg<Name>,
-    }
 }
 
 named_enums! {
-    /// An effect whose maths SPEC_FORMAT.md defines.
-    #[non_exhaustive]
-    EffectKind {
-        /// XNA's, without lighting or fog.
-        BasicEffect,
-        /// XNA's, without fog.
-        AlphaTestEffect,
-        /// XNA's, without fog.
-        DualTextureEffect,
-        /// Pixel stage only: multiplies by its diffuse colour and alpha.
-        Tint,
-        /// Pixel stage only: inverts the texel's colour.
-        Invert,
-        /// Pixel stage only: `DualTextureEffect`'s product, with one set of coordinates.
-        Overlay,
-        /// Pixel stage only: writes its colour to every bound target.
-        AllTargets,
-        /// Pixel stage only: a pass of `Invert`, then a pass of `Tint`.
-        InvertThenTint,
-        /// Pixel stage only: the texel from its `slot`, times the vertex colour.
-        SampleSlot,
-        /// Places vertices as a stock effect does, and colours each from vertex texture `slot`.
-        VertexTexture,
-    }
-
     /// What [`Get`] can read.
     #[non_exhaustive]
     Property {
@@ -343,27 +275,6 @@ named_enums! {
         VertexBuffers = "vertex_buffers",
         /// The scene's name for a device's `Indices`, or null.
         IndexBuffer = "index_buffer",
-    }
-}
-
-impl EffectKind {
-    /// Whether it places vertices itself, and so can draw primitives.
-    pub fn has_vertex_stage(self) -> bool {
-        self.is_stock() || self == Self::VertexTexture
-    }
-
-    /// Whether XNA ships it. The others need custom shaders.
-    pub fn is_stock(self) -> bool {
-        match self {
-            Self::BasicEffect | Self::AlphaTestEffect | Self::DualTextureEffect => true,
-            Self::Tint
-            | Self::Invert
-            | Self::Overlay
-            | Self::AllTargets
-            | Self::InvertThenTint
-            | Self::SampleSlot
-            | Self::VertexTexture => false,
-        }
     }
 }
 

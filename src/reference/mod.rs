@@ -17,6 +17,7 @@ mod primitives;
 mod profile;
 mod quad_batcher;
 mod resource;
+mod shader_value;
 mod sort;
 mod sprite;
 mod sprite_batch;

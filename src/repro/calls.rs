@@ -55,6 +55,10 @@ impl Method<'_> {
             }
             Call::ResetDevice(reset) => self.reset(reset),
             Call::Parameter(parameter) => self.parameter(parameter, expected),
+            Call::Technique(_) => Err(Inexpressible::CustomEffect),
+            Call::ReadBackBuffer(transfer) => {
+                self.transfer("GetBackBufferData", transfer, expected)
+            }
             Call::Edit(edit) => self.edit(edit),
             Call::Get(get) => self.get(get, expected),
             Call::ReadPixels(name) => self.read_pixels(name, 0, expected),

@@ -127,6 +127,11 @@ impl Method<'_> {
             index,
             value,
             texture,
+            // The loader allows these only with a custom effect, which has no C#.
+            item: _,
+            r#type: _,
+            count: _,
+            read: _,
         } = parameter;
         let key = name.as_deref().map(syntax::string).or(optional(index));
         let found = format!(
@@ -285,7 +290,11 @@ impl Method<'_> {
             Some(Object::VertexBuffer(_)) => property == Property::VertexBuffers,
             Some(Object::IndexBuffer(_)) => property == Property::IndexBuffer,
             Some(
-                Object::Texture(_) | Object::RawTexture(_) | Object::Stream(_) | Object::Target(_),
+                Object::Texture(_)
+                | Object::RawTexture(_)
+                | Object::Stream(_)
+                | Object::Saved(_)
+                | Object::Target(_),
             ) => !matches!(property, Property::VertexBuffers | Property::IndexBuffer),
             _ => false,
         };

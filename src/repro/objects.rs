@@ -7,8 +7,8 @@ use super::method::{Code, Method, Role};
 use super::syntax::{self, list};
 use crate::api::{
     BatchSpec, Call, Create, DeviceSpec, EffectSpec, FontSpec, Glyph, Image, Name, Object,
-    Property, RawTextureSpec, RenderTargetUsage, StateSpec, StreamSpec, SurfaceFormat, TargetSpec,
-    TextureSpec,
+    Property, RawTextureSpec, RenderTargetUsage, SavedSpec, StateSpec, StreamSpec, SurfaceFormat,
+    TargetSpec, TextureSpec,
 };
 
 impl Method<'_> {
@@ -19,6 +19,10 @@ impl Method<'_> {
             Object::RawTexture(texture) => return self.raw_texture(name, texture),
             Object::VertexBuffer(buffer) => return self.vertex_buffer(name, buffer),
             Object::IndexBuffer(buffer) => return self.index_buffer(name, buffer),
+            Object::Saved(saved) => return self.saved(name, saved),
+            Object::Effect(effect) if effect.clone_of.is_some() => {
+                return self.cloned(name, effect);
+            }
             Object::Stream(StreamSpec { device, file }) => {
                 let (device, bytes) = (
                     self.named_or_null(device.0.as_ref())?,
@@ -245,12 +249,45 @@ impl Method<'_> {
         ))
     }
 
+    fn saved(&mut self, name: &Name, spec: &SavedSpec) -> Code {
+        let SavedSpec {
+            texture,
+            jpeg,
+            size: [width, height],
+        } = spec;
+        let (texture, mut lines) = (self.named(texture)?, Vec::new());
+        let file = self.local(&mut lines, "file", "new MemoryStream()");
+        let method = if *jpeg { "SaveAsJpeg" } else { "SaveAsPng" };
+        lines.push(format!("{texture}.{method}({file}, {width}, {height});"));
+        let value = format!(
+            "Texture2D.FromStream({texture}.GraphicsDevice, new MemoryStream({file}.ToArray()))"
+        );
+        self.assign(&mut lines, (name, Role::Itself), "Texture2D", &value);
+        Ok(lines)
+    }
+
+    fn cloned(&mut self, name: &Name, spec: &EffectSpec) -> Code {
+        let (kind, mut lines) = (spec.kind, Vec::new());
+        let value = format!(
+            "({kind}){}.Clone()",
+            self.named_or_null(spec.clone_of.as_ref())?
+        );
+        let clone = self.assign(&mut lines, (name, Role::Itself), &kind.to_string(), &value);
+        let edits = self.parameters(kind, &spec.parameters)?;
+        lines.extend(edits.iter().map(|edit| format!("{clone}.{edit};")));
+        Ok(lines)
+    }
+
     fn effect(&self, name: &Name, spec: &EffectSpec) -> Code<(String, String)> {
         let EffectSpec {
             device,
             kind,
             parameters,
             slot: _,
+            clone_of: _,
+            value: _,
+            sampler: _,
+            blend: _,
         } = spec;
         if !kind.is_stock() {
             return Err(Inexpressible::CustomEffect);

@@ -23,6 +23,7 @@ Image read_pixels(Objects&, const Json& name);
 void write_raw_level(Texture2D&, int level, const Bytes&);
 /// A `write_data` or `read_data` call. Returns the caller's array as it is afterwards.
 Bytes transfer(Objects&, const Json& call, bool writes);
+Bytes read_back_buffer(Objects&, const Json& call);
 Image read_level(Objects&, const Json& call);
 
 // primitives.cpp

@@ -135,6 +135,25 @@ Bytes transfer(Objects& objects, const Json& call, bool writes) {
     });
 }
 
+Bytes read_back_buffer(Objects& objects, const Json& call) {
+    GraphicsDevice& graphics = objects.device(call.at("texture")).graphics;
+    if (call.at("element") != 4 || call.at("data").is_null())
+        throw Unsupported("CNA reads the back buffer only into colours");
+    auto pixels = unpack<Color>(arg<Bytes>(call, "data"));
+    const int length = static_cast<int>(pixels.size());
+    const int start = call.value("start", 0), count = call.value("count", length);
+    if (std::int64_t(start) + count > length)
+        throw Unsupported("CNA takes a pointer, so it cannot know that an array is too short");
+    const auto rect = decode<std::optional<Rectangle>>(call.value("rect", Json()));
+    if (call.at("overload") == "whole")
+        graphics.GetBackBufferData(pixels.data(), count);
+    else if (call.at("overload") == "range")
+        graphics.GetBackBufferData(pixels.data(), start, count);
+    else
+        graphics.GetBackBufferData(rect ? &*rect : nullptr, pixels.data(), start, count);
+    return pack(pixels);
+}
+
 Image read_level(Objects& objects, const Json& call) {
     const auto& texture = objects.get<Texture2D>(call.at("texture"));
     const int level = call.at("level");

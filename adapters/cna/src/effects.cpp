@@ -91,6 +91,9 @@ Effect& new_effect(Objects& objects, const Json& spec, int& applies) {
     GraphicsDevice& graphics = objects.device(spec.at("device")).graphics;
     const std::string kind = spec.at("kind");
     Effect& effect = [&]() -> Effect& {
+        if (spec.contains("clone_of"))
+            return objects.adopt(
+                std::unique_ptr<Effect>(objects.get<Effect>(spec.at("clone_of")).Clone()));
         if (kind == "BasicEffect") return objects.make<Counted<BasicEffect>>(graphics, applies);
         if (kind == "AlphaTestEffect")
             return objects.make<Counted<AlphaTestEffect>>(graphics, applies);

@@ -7,9 +7,11 @@
 #include <System/ArgumentOutOfRangeException.hpp>
 #include <System/NotSupportedException.hpp>
 #include <System/ObjectDisposedException.hpp>
-#include <cxxabi.h>
 #include <iostream>
 #include <typeindex>
+#ifndef _MSC_VER
+#include <cxxabi.h>
+#endif
 
 namespace adapter {
 
@@ -20,7 +22,8 @@ static Json hello() {
         "text", "render_targets", "mipmaps", "back_buffer", "reach", "multiple_devices",
         "stock_effects", "deviceless", "cna_overloads", "release", "formats", "compressed_formats",
         "float_formats", "target_mipmaps", "data_regions", "streams", "device_reset",
-        "vertex_textures", "lines", "draw_ranges", "effect_parameters", "buffers"};
+        "vertex_textures", "lines", "draw_ranges", "effect_parameters", "buffers", "effect_clones",
+        "saved_textures", "back_buffer_regions", "sample_counts"};
     // clang-format on
     const auto offer = [&](const char* name, CNA::GraphicsCapability capability) {
         if (graphics.SupportsCapability(capability)) capabilities.push_back(name);
@@ -43,6 +46,7 @@ static Json make_call(Objects& objects, const std::string& name, const Json& cal
     if (name == "read_level") return {{"pixels", encode(read_level(objects, call))}};
     if (name == "read_data") return {{"value", encode(transfer(objects, call, false))}};
     if (name == "read_buffer") return {{"value", encode(transfer_buffer(objects, call, false))}};
+    if (name == "read_back_buffer") return {{"value", encode(read_back_buffer(objects, call))}};
     if (name == "parameter") return {{"value", set_named_parameter(objects, call)}};
 
     if (name == "create")
@@ -86,6 +90,18 @@ static Json make_call(Objects& objects, const std::string& name, const Json& cal
     return "done";
 }
 
+/// The type as source code spells it, so that a baseline holds under every compiler.
+static std::string type_name(const std::type_info& type) {
+#ifdef _MSC_VER
+    const std::string name = type.name(); // "class System::Exception"
+    return name.substr(name.find(' ') + 1);
+#else
+    const std::unique_ptr<char, void (*)(void*)> name(
+        abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
+    return name ? name.get() : type.name();
+#endif
+}
+
 /// Only the exact .NET types have a kind. The adapter throws none of them, and neither do the
 /// standard library and the JSON parser.
 static Json describe_error(const std::exception& error) {
@@ -98,10 +114,8 @@ static Json describe_error(const std::exception& error) {
         {typeid(System::NotSupportedException), "NotSupported"},
     };
     const auto kind = kinds.find(typeid(error));
-    const std::unique_ptr<char, void (*)(void*)> native(
-        abi::__cxa_demangle(typeid(error).name(), nullptr, nullptr, nullptr), std::free);
     return {{"kind", kind == kinds.end() ? "Other" : kind->second},
-            {"native", native ? native.get() : typeid(error).name()},
+            {"native", type_name(typeid(error))},
             {"message", error.what()}};
 }
 

@@ -104,12 +104,10 @@ GraphicsResource& Objects::new_resource(const std::string& kind, const Json& spe
         if (spec.at("deviceless")) return make<SpriteBatch>();
         return make<SpriteBatch>(device(spec.at("device")).graphics);
     }
-    if (kind == "target") {
-        const std::shared_ptr target = new_target(device(spec.at("device")).graphics, spec,
-                                                  arg<RenderTargetUsage>(spec, "usage"));
-        owned_.push_back(target);
-        return *target;
-    }
+    if (kind == "saved") return new_saved_texture(spec);
+    if (kind == "target")
+        return adopt(new_target(device(spec.at("device")).graphics, spec,
+                                arg<RenderTargetUsage>(spec, "usage")));
     if (kind != "state") throw Unsupported("an object of the kind " + kind);
     if (spec.contains("blend")) return new_state<BlendState>(spec.at("blend"));
     if (spec.contains("rasterizer")) return new_state<RasterizerState>(spec.at("rasterizer"));
@@ -148,6 +146,16 @@ GraphicsResource& Objects::new_streamed_texture(const Json& spec) {
     file.reserve(1);
     System::IO::MemoryStream stream(file.data(), static_cast<int>(file.size()));
     return make<Texture2D>(Texture2D::FromStream(device(spec.at("device")).graphics, stream));
+}
+
+GraphicsResource& Objects::new_saved_texture(const Json& spec) {
+    const auto& original = get<Texture2D>(spec.at("texture"));
+    const int width = spec.at("size").at(0), height = spec.at("size").at(1);
+    System::IO::MemoryStream file;
+    spec.at("jpeg") ? original.SaveAsJpeg(&file, width, height)
+                    : original.SaveAsPng(&file, width, height);
+    file.setPositionProperty(0);
+    return make<Texture2D>(Texture2D::FromStream(*original.getGraphicsDeviceProperty(), file));
 }
 
 SpriteFont& Objects::new_font(const Json& spec) {

@@ -43,6 +43,14 @@ public:
         return *object;
     }
 
+    /// Takes an object that CNA has made, likewise.
+    template <class T>
+    T& adopt(std::unique_ptr<T> object) {
+        T& adopted = *object;
+        owned_.push_back(std::move(object));
+        return adopted;
+    }
+
     void create(const Json& call);
     void release(const Json& name);
 
@@ -96,6 +104,7 @@ private:
     GraphicsResource& new_texture(const Json& spec);
     GraphicsResource& new_raw_texture(const Json& spec);
     GraphicsResource& new_streamed_texture(const Json& spec);
+    GraphicsResource& new_saved_texture(const Json& spec);
     SpriteFont& new_font(const Json& spec);
 
     std::map<std::string, Entry> entries_;

@@ -9,10 +9,10 @@ static class EffectFile
 {
     // D3DXPARAMETER_CLASS and D3DXPARAMETER_TYPE.
     const int ScalarClass = 0, VectorClass = 1, MatrixClass = 2, ObjectClass = 4;
-    const int FloatType = 3, SamplerType = 12, PixelShaderType = 15, VertexShaderType = 16;
+    const int BoolType = 1, IntType = 2, FloatType = 3, TextureType = 5, SamplerType = 12, PixelShaderType = 15, VertexShaderType = 16;
 
     const int EffectVersion = unchecked((int)0xFEFF0901);
-    const int VertexShaderState = 146, PixelShaderState = 147;
+    const int TextureState = 164, VertexShaderState = 146, PixelShaderState = 147;
     const int Declare = 31, Define = 81, Comment = 0xFFFE, End = 0xFFFF;
 
     /// <summary>Set in every token that follows an opcode.</summary>
@@ -21,34 +21,62 @@ static class EffectFile
     public static byte[] Write(EffectSource effect)
     {
         // Names, types and values go in a heap, and the outline gives their offsets. Offset 0 is the empty name.
-        List<int> heap = [0], code = [];
-        List<int> outline = [effect.Parameters.Length + effect.Samplers.Length, 1, 0, effect.Shaders.Length];
-        foreach (var parameter in effect.Parameters)
+        List<int> heap = [0], outline = [], objects = [];
+        int parameters = 0, indices = 0, objectCount = 0;
+        foreach (var held in effect.Parameters)
         {
-            int name = heap.PutName(parameter.Name);
-            int type = heap.Put([FloatType, Class(parameter), name, 0, 0, parameter.Columns, parameter.Rows]);
-            outline.AddRange([type, heap.Put(Bits(parameter.Initial)), 0, 0]);
+            int[] type = [Type(held), Class(held), heap.PutName(held.Name), 0, held.Length, held.Channels, held.RegistersOfItem];
+            AddParameter(type, [.. Enumerable.Repeat(held.Initial, held.Items).SelectMany(Bits)]);
         }
+        if (effect.HasTexture)
+            AddParameter([TextureType, ObjectClass, heap.PutName(EffectSource.TextureName), 0, 0], [indices++]);
         // A sampler with no states leaves its slot as the device has it.
         foreach (var sampler in effect.Samplers)
-            outline.AddRange([heap.Put([SamplerType, ObjectClass, heap.PutName(Name(sampler)), 0, 0]), heap.Put([0]), 0, 0]);
-
-        outline.AddRange([heap.PutName("Technique"), 0, effect.Passes.Length]);
-        int shaders = 0;
-        foreach (var (pass, stages) in effect.Passes.Index())
         {
-            outline.AddRange([heap.PutName($"Pass{pass}"), 0, stages.Length]);
-            foreach (var (stage, shader) in stages.Index())
+            List<int[]> states = [.. EffectStates.Of(effect.Sampler).Select(Number)];
+            if (effect.HasTexture)
             {
-                var (state, type) =
-                    shader.IsVertex ? (VertexShaderState, VertexShaderType) : (PixelShaderState, PixelShaderType);
-                outline.AddRange([state, 0, heap.Put([type, ObjectClass, 0, 0, 0]), heap.Put([shaders++])]);
-                var tokens = Assemble(shader);
-                code.AddRange([0, pass, -1, stage, 0, 4 * tokens.Count, .. tokens]);
+                AddObject([-1, parameters], states.Count, 1, Text(EffectSource.TextureName));
+                states.Add(Object(TextureState, TextureType));
+            }
+            AddParameter([SamplerType, ObjectClass, heap.PutName(Name(sampler)), 0, 0], [states.Count, .. states.SelectMany(it => it)]);
+        }
+
+        foreach (var (number, technique) in effect.Techniques.Index())
+        {
+            outline.AddRange([heap.PutName(technique.Name), 0, technique.Passes.Length]);
+            foreach (var (pass, stages) in technique.Passes.Index())
+            {
+                List<int[]> states = [.. EffectStates.Of(effect.Blend).Select(Number)];
+                foreach (var shader in stages)
+                {
+                    AddObject([number, pass], states.Count, 0, [.. Assemble(shader)]);
+                    states.Add(shader.IsVertex ? Object(VertexShaderState, VertexShaderType) : Object(PixelShaderState, PixelShaderType));
+                }
+                outline.AddRange([heap.PutName($"Pass{pass}"), 0, states.Count, .. states.SelectMany(it => it)]);
             }
         }
-        int[] file = [EffectVersion, 4 * heap.Count, .. heap, .. outline, 0, shaders, .. code];
+        int[] counts = [parameters, effect.Techniques.Length, 0, indices];
+        int[] file = [EffectVersion, 4 * heap.Count, .. heap, .. counts, .. outline, 0, objectCount, .. objects];
         return MemoryMarshal.AsBytes(file.AsSpan()).ToArray();
+
+        void AddParameter(int[] type, int[] value)
+        {
+            outline.AddRange([heap.Put(type), heap.Put(value), 0, 0]);
+            parameters++;
+        }
+
+        // The contents of a state's object. Its owner is a technique and a pass, or -1 and a sampler.
+        void AddObject(int[] owner, int state, int usage, int[] words)
+        {
+            objects.AddRange([.. owner, -1, state, usage, 4 * words.Length, .. words]);
+            objectCount++;
+        }
+
+        int[] Object(int state, int type) => [state, 0, heap.Put([type, ObjectClass, 0, 0, 0]), heap.Put([indices++])];
+
+        int[] Number(EffectState state) =>
+            [state.Key, 0, heap.Put([state.IsFloat ? FloatType : IntType, ScalarClass, 0, 0, 0, 1, 1]), heap.Put([state.Bits])];
     }
 
     static List<int> Assemble(Shader shader)
@@ -70,7 +98,7 @@ static class EffectFile
             Add(Declare, Operand | TwoDimensional, Result(sampler));
         foreach (var instruction in shader.Code)
         {
-            int result = Result(instruction.Result, instruction.KeepsAlpha ? 0b0111 : 0b1111);
+            int result = Result(instruction.Result, (1 << instruction.Channels) - 1);
             Add((int)instruction.Opcode, [result, .. instruction.Operands.Select(Source)]);
         }
         tokens.Add(End);
@@ -87,17 +115,17 @@ static class EffectFile
         foreach (var uniform in shader.Uniforms)
         {
             var held = uniform.Parameter!;
-            Add(held.Name, FloatRegisters, uniform.Number, Class(held), FloatType, held.Rows, held.Columns);
+            Add(held.Name, FloatRegisters, uniform.Number, Class(held), Type(held), held);
         }
         foreach (var sampler in shader.Uses(Bank.Sampler))
-            Add(Name(sampler), SamplerRegisters, sampler.Number, ObjectClass, SamplerType, 1, 1);
+            Add(Name(sampler), SamplerRegisters, sampler.Number, ObjectClass, SamplerType, new Parameter("", 1, 1));
         int start = table.Put([.. entries]), target = table.Put(Text(shader.IsVertex ? "vs_3_0" : "ps_2_0"));
         return [4 * HeaderWords, target, version, entries.Count / EntryWords, start, 0, target, .. table[HeaderWords..]];
 
-        void Add(string name, int registers, int number, int @class, int type, int rows, int columns)
+        void Add(string name, int registers, int number, int @class, int type, Parameter shape)
         {
-            int description = table.Put([@class | type << 16, rows | columns << 16, 1, 0]);
-            entries.AddRange([table.Put(Text(name)), registers | number << 16, rows, description, 0]);
+            int description = table.Put([@class | type << 16, shape.Rows | shape.Columns << 16, shape.Items, 0]);
+            entries.AddRange([table.Put(Text(name)), registers | number << 16, shape.Registers, description, 0]);
         }
     }
 
@@ -112,6 +140,13 @@ static class EffectFile
         _ => MatrixClass,
     };
 
+    static int Type(Parameter parameter) => parameter.Type switch
+    {
+        EffectParameterType.Bool => BoolType,
+        EffectParameterType.Int32 => IntType,
+        _ => FloatType,
+    };
+
     /// <summary>D3DDECLUSAGE.</summary>
     static int Usage(Register register) => register.Usage switch
     {
@@ -122,7 +157,7 @@ static class EffectFile
 
     static int Result(Register register, int channels = 0b1111) => Token(register) | channels << 16;
 
-    static int Source(Register register) => Token(register) | (register.IsScalar ? 0 : 0b11_10_01_00) << 16;
+    static int Source(Register register) => Token(register) + register.Part | (register.IsScalar ? 0 : 0b11_10_01_00) << 16;
 
     static int Token(Register register) =>
         Operand | ((int)register.Bank & 0b111) << 28 | ((int)register.Bank & 0b11000) << 8 | register.Number;

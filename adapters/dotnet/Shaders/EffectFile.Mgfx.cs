@@ -16,13 +16,13 @@ static class EffectFile
         var shaders = effect.Shaders;
         // For a sampler whose source names no texture, MonoGame's compiler makes up a parameter, and KNI's does not.
 #if KNI
-        Register[] textures = [];
+        var textures = effect.HasTexture ? effect.Samplers : [];
 #else
         var textures = effect.Samplers;
 #endif
         file.Write([.. "MGFX"u8, Version, OpenGL]);
-        // A device caches effects by this key.
-        file.Write(shaders.SelectMany(shader => new Glsl(shader).Source).Aggregate(0, (hash, letter) => 31 * hash + letter));
+        int keyAt = (int)stream.Position;
+        file.Write(0);
 
         file.Write(shaders.Length);
         foreach (var shader in shaders)
@@ -30,22 +30,25 @@ static class EffectFile
         file.Write(shaders.Length);
         foreach (var (index, shader) in shaders.Index())
         {
-            WriteShader(file, shader, constantBuffer: index, sampler =>
+            WriteShader(file, shader, constantBuffer: index, effect.Sampler, sampler =>
                 textures.Contains(sampler) ? effect.Parameters.Length + Array.IndexOf(textures, sampler) : None);
         }
 
         file.Write(effect.Parameters.Length + textures.Length);
         foreach (var held in effect.Parameters)
-        {
-            WriteParameter(file, held.Name, held.Class, EffectParameterType.Single, held.Rows, held.Columns);
-            Array.ForEach(held.Initial, file.Write);
-        }
+            WriteParameter(file, held, held.Class);
         foreach (var sampler in textures)
-            WriteParameter(file, $"s{sampler.Number}", EffectParameterClass.Object, EffectParameterType.Texture2D, 0, 0);
+        {
+            string name = effect.HasTexture ? EffectSource.TextureName : $"s{sampler.Number}";
+            WriteParameter(file, new(name, 0, 0, Type: EffectParameterType.Texture2D), EffectParameterClass.Object);
+        }
 
-        file.Write(1);
-        WriteTechnique(file, effect);
+        WriteTechniques(file, effect);
         file.Write("MGFX"u8);
+        // A device caches effects by this key.
+        int key = stream.ToArray().Aggregate(0, (hash, part) => 31 * hash + part);
+        stream.Position = keyAt;
+        file.Write(key);
         return stream.ToArray();
     }
 
@@ -63,9 +66,9 @@ static class EffectFile
         }
     }
 
-    static void WriteShader(BinaryWriter file, Shader shader, int constantBuffer, Func<Register, int> textureParameter)
+    static void WriteShader(BinaryWriter file, Shader shader, int constantBuffer, SamplerState? state, Func<Register, int> textureParameter)
     {
-        const byte TwoDimensional = 0, NoState = 0;
+        const byte TwoDimensional = 0;
         var glsl = new Glsl(shader);
         byte[] source = Encoding.ASCII.GetBytes(glsl.Source);
         file.Write(shader.IsVertex);
@@ -74,7 +77,8 @@ static class EffectFile
         file.Write((byte)shader.Uses(Bank.Sampler).Length);
         foreach (var sampler in shader.Uses(Bank.Sampler))
         {
-            file.Write([TwoDimensional, (byte)sampler.Number, (byte)sampler.Number, NoState]);
+            file.Write([TwoDimensional, (byte)sampler.Number, (byte)sampler.Number]);
+            WriteState(file, state);
             file.Write(glsl.Name(sampler));
             file.Write((byte)textureParameter(sampler));
         }
@@ -89,34 +93,68 @@ static class EffectFile
         }
     }
 
-    static void WriteParameter(
-        BinaryWriter file, string name, EffectParameterClass @class, EffectParameterType type, int rows, int columns)
+    static void WriteParameter(BinaryWriter file, Parameter parameter, EffectParameterClass @class)
     {
-        file.Write([(byte)@class, (byte)type]);
-        file.Write(name);
-        // No semantic or annotations; its shape; no elements or members.
+        file.Write([(byte)@class, (byte)parameter.Type]);
+        file.Write(parameter.Name);
+        // No semantic or annotations; its shape; its items; no members.
         file.Write("");
         file.Write(0);
-        file.Write([(byte)rows, (byte)columns]);
+        file.Write([(byte)parameter.Rows, (byte)parameter.Columns]);
+        file.Write(parameter.Length);
+        for (int item = 0; item < parameter.Length; item++)
+            WriteParameter(file, parameter with { Name = "", Length = 0 }, @class);
         file.Write(0);
-        file.Write(0);
+        if (parameter.Length == 0)
+            Array.ForEach(parameter.Initial, file.Write);
     }
 
-    static void WriteTechnique(BinaryWriter file, EffectSource effect)
+    static void WriteTechniques(BinaryWriter file, EffectSource effect)
     {
-        file.Write("Technique");
-        file.Write(0);
-        file.Write(effect.Passes.Length);
+        file.Write(effect.Techniques.Length);
         int shaders = 0;
-        foreach (var (pass, stages) in effect.Passes.Index())
+        foreach (var technique in effect.Techniques)
         {
-            // No annotations; its shaders; no blend, depth or rasterizer state.
-            file.Write($"Pass{pass}");
+            file.Write(technique.Name);
             file.Write(0);
-            file.Write(stages[0].IsVertex ? shaders++ : None);
-            file.Write(shaders++);
-            file.Write(new byte[3]);
+            file.Write(technique.Passes.Length);
+            foreach (var (pass, stages) in technique.Passes.Index())
+            {
+                // No annotations; its shaders; its blend state; no depth or rasterizer state.
+                file.Write($"Pass{pass}");
+                file.Write(0);
+                file.Write(stages[0].IsVertex ? shaders++ : None);
+                file.Write(shaders++);
+                WriteState(file, effect.Blend);
+                file.Write(new byte[2]);
+            }
         }
+    }
+
+    static void WriteState(BinaryWriter file, SamplerState? state)
+    {
+        file.Write(state is not null);
+        if (state is null)
+            return;
+        file.Write([(byte)state.AddressU, (byte)state.AddressV, (byte)state.AddressW]);
+        file.Write(state.BorderColor.PackedValue);
+        file.Write((byte)state.Filter);
+        file.Write(state.MaxAnisotropy);
+        file.Write(state.MaxMipLevel);
+        file.Write(state.MipMapLevelOfDetailBias);
+    }
+
+    static void WriteState(BinaryWriter file, BlendState? state)
+    {
+        const byte AllChannels = 15;
+        file.Write(state is not null);
+        if (state is null)
+            return;
+        file.Write([(byte)state.AlphaBlendFunction, (byte)state.AlphaDestinationBlend, (byte)state.AlphaSourceBlend]);
+        file.Write(state.BlendFactor.PackedValue);
+        file.Write([(byte)state.ColorBlendFunction, (byte)state.ColorDestinationBlend, (byte)state.ColorSourceBlend]);
+        file.Write([AllChannels, AllChannels, AllChannels, AllChannels]);
+        file.Write(-1);
     }
 }
 #endif

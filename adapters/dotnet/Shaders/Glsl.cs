@@ -8,7 +8,7 @@ sealed class Glsl(Shader shader)
     public string Constants => shader.IsVertex ? "vs_uniforms_vec4" : "ps_uniforms_vec4";
 
     public int ConstantCount =>
-        shader.Uniforms.Select(uniform => uniform.Number + uniform.Parameter!.Rows).DefaultIfEmpty(1).Max();
+        shader.Uniforms.Select(uniform => uniform.Number + uniform.Parameter!.Registers).DefaultIfEmpty(1).Max();
 
     public string Source => string.Join('\n', (string[])
     [
@@ -32,7 +32,7 @@ sealed class Glsl(Shader shader)
     public string Name(Register register) => register switch
     {
         { Literal: { } value } => $"vec4({string.Join(", ", value)})",
-        { Bank: Bank.Constant } => $"{Constants}[{register.Number}]{(register.IsScalar ? ".xxxx" : "")}",
+        { Bank: Bank.Constant } => $"{Constants}[{register.Number + register.Part}]{(register.IsScalar ? ".xxxx" : "")}",
         { Bank: Bank.Temporary } => $"r{register.Number}",
         { Bank: Bank.Sampler } => $"{(shader.IsVertex ? "vs" : "ps")}_s{register.Number}",
         { Bank: Bank.Target } => $"gl_FragData[{register.Number}]",
@@ -55,7 +55,7 @@ sealed class Glsl(Shader shader)
             (Opcode.SampleLevel, [var at, var sampler]) => $"texture2DLod({sampler}, {at}.xy, {at}.w)",
             _ => throw new InvalidDataException($"no GLSL for {instruction}"),
         };
-        string channels = instruction.KeepsAlpha ? ".rgb" : "";
+        string channels = $".{"rgba"[..instruction.Channels]}";
         return $"{Name(instruction.Result)}{channels} = ({value}){channels};";
     }
 

@@ -18,16 +18,26 @@ sealed record Register(Bank Bank, int Number)
     public Parameter? Parameter { get; init; }
 
     /// <summary>Whether its x stands for all four channels.</summary>
-    public bool IsScalar => Parameter is { Initial.Length: 1 };
+    public bool IsScalar => Parameter is { Channels: 1 };
+
+    /// <summary>Which of its parameter's registers it is.</summary>
+    public int Part { get; init; }
 }
 
-/// <param name="Initial">A number, a vector or a 4x4 matrix.</param>
-sealed record Parameter(string Name, float[] Initial)
+/// <summary>A numeric parameter, which HLSL lays out with each column of a matrix in a register.</summary>
+/// <param name="Length">How many items it has, or 0 if it is no array.</param>
+sealed record Parameter(string Name, int Rows, int Columns, int Length = 0, EffectParameterType Type = EffectParameterType.Single)
 {
-    public int Columns => Math.Min(Initial.Length, 4);
+    /// <summary>The numbers of each item at first.</summary>
+    public float[] Initial { get; init; } = new float[Rows * Columns];
 
-    /// <summary>Each row takes a register.</summary>
-    public int Rows => Initial.Length / Columns;
+    public int Channels => Rows > 1 ? Rows : Columns;
+
+    public int RegistersOfItem => Rows > 1 ? Columns : 1;
+
+    public int Items => Math.Max(Length, 1);
+
+    public int Registers => RegistersOfItem * Items;
 
     public EffectParameterClass Class =>
         Rows > 1 ? EffectParameterClass.Matrix : Columns > 1 ? EffectParameterClass.Vector : EffectParameterClass.Scalar;
@@ -35,7 +45,8 @@ sealed record Parameter(string Name, float[] Initial)
 
 sealed record Instruction(Opcode Opcode, Register Result, params Register[] Operands)
 {
-    public bool KeepsAlpha { get; init; }
+    /// <summary>How many channels of the result it writes, from red on.</summary>
+    public int Channels { get; init; } = 4;
 }
 
 /// <summary>A shader, in a form that is easy to write as bytecode or as GLSL.</summary>
@@ -53,10 +64,23 @@ sealed record Shader(params Instruction[] Code)
     ];
 }
 
-/// <summary>An effect of one technique. A pass is a pixel shader, after a vertex shader if it has one.</summary>
-sealed record EffectSource(Parameter[] Parameters, params Shader[][] Passes)
+/// <summary>A pass is a pixel shader, after a vertex shader if it has one.</summary>
+sealed record Technique(string Name, params Shader[][] Passes);
+
+sealed record EffectSource(Parameter[] Parameters, params Technique[] Techniques)
 {
-    public Shader[] Shaders => [.. Passes.SelectMany(pass => pass)];
+    public const string TextureName = "Texture";
+
+    /// <summary>Whether its one sampler names a texture parameter.</summary>
+    public bool HasTexture { get; init; }
+
+    /// <summary>The states that its one sampler is declared with.</summary>
+    public SamplerState? Sampler { get; init; }
+
+    /// <summary>The states that its passes set.</summary>
+    public BlendState? Blend { get; init; }
+
+    public Shader[] Shaders => [.. Techniques.SelectMany(technique => technique.Passes).SelectMany(pass => pass)];
 
     public Register[] Samplers => [.. Shaders.SelectMany(shader => shader.Uses(Bank.Sampler)).Distinct()];
 }

@@ -124,7 +124,9 @@ fn standing(call: &Call, state: &Reference) -> Standing {
         // `texture.contents` is tentative.
         Call::SetData(_) | Call::WriteData(_) => (state.has_open_batch(), false),
         Call::ResetDevice(_) => (state.has_open_batch(), false),
-        Call::ReadData(data) => (state.is_undefined(&data.texture), false),
+        Call::ReadData(data) | Call::ReadBackBuffer(data) => {
+            (state.is_undefined(&data.texture), false)
+        }
         Call::ReadLevel(read) => (state.is_undefined(&read.texture), false),
         Call::ReadPixels(name) => (state.is_undefined(name) || state.has_bound_target(), false),
         Call::Get(get) => (
@@ -141,6 +143,7 @@ fn standing(call: &Call, state: &Reference) -> Standing {
         | Call::WriteBuffer(_)
         | Call::ReadBuffer(_)
         | Call::Parameter(_)
+        | Call::Technique(_)
         | Call::Pool(_) => (false, false),
     };
     match (is_open || state.draws_to_undefined(), rests_on_cna) {
@@ -191,6 +194,8 @@ fn spoils(call: &Call, thrown: ErrorKind, state: &Reference) -> bool {
         | Call::DrawBuffers(_)
         | Call::ReadLevel(_)
         | Call::Parameter(_)
+        | Call::Technique(_)
+        | Call::ReadBackBuffer(_)
         | Call::Pool(_) => false,
     }
 }

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::objects::{Object, Objects};
 use crate::api::{
-    self, BatchSpec, BlendState, Create, DepthStencilState, ErrorKind, GraphicsProfile, Name,
-    RasterizerState, SamplerState, StateSpec, StreamSpec, SurfaceFormat,
+    self, BatchSpec, BlendState, Create, DepthStencilState, EffectSpec, ErrorKind, GraphicsProfile,
+    Name, RasterizerState, SamplerState, SavedSpec, State, StateSpec, StreamSpec, SurfaceFormat,
 };
 use crate::reference::device::Device;
-use crate::reference::effect::{Effect, Parameters};
+use crate::reference::effect::{Effect, Parameters, Source};
 use crate::reference::error::{Result, non_null, throw};
 use crate::reference::font::{Font, Layout};
 use crate::reference::profile::Limits;
+use crate::reference::shader_value::ShaderValue;
 use crate::reference::sort::Sorter;
 use crate::reference::sprite_batch::SpriteBatch;
 use crate::reference::state_object::StateObject;
@@ -48,17 +49,8 @@ impl Objects {
                 texture: Rc::clone(self.texture(&spec.texture)?),
                 layout: Layout::new(spec),
             }),
-            api::Object::Effect(spec) => {
-                let mut parameters = Parameters::default();
-                self.assign_parameters(&mut parameters, &spec.parameters)?;
-                let device = Rc::clone(self.device(&spec.device)?);
-                Object::Effect(Rc::new(Effect::new(
-                    device,
-                    spec.kind,
-                    spec.slot as i32,
-                    parameters,
-                )))
-            }
+            api::Object::Effect(spec) => Object::Effect(self.new_effect(spec)?.into()),
+            api::Object::Saved(spec) => Object::Texture(self.save_and_load(spec)?),
             api::Object::State(spec) => Object::State(match spec {
                 StateSpec::Blend(patch) => StateObject::<BlendState>::from_patch(patch),
                 StateSpec::DepthStencil(patch) => {
@@ -78,6 +70,38 @@ impl Objects {
             false => Some(self.device(non_null(spec.device.0.as_ref(), "graphicsDevice")?)?),
         };
         Ok(SpriteBatch::new(device.cloned(), sorter))
+    }
+
+    fn new_effect(&self, spec: &EffectSpec) -> Result<Effect> {
+        let effect = match &spec.clone_of {
+            Some(original) => self.effect(original)?.duplicate()?,
+            None => {
+                let source = Source {
+                    kind: spec.kind,
+                    slot: spec.slot as i32,
+                    sampler: (spec.sampler.as_ref())
+                        .map(|patch| SamplerState::default().patched(patch)),
+                    blend: (spec.blend.as_ref()).map(|patch| BlendState::default().patched(patch)),
+                };
+                let parameters = Parameters {
+                    value: spec.value.map(ShaderValue::new),
+                    ..Parameters::default()
+                };
+                Effect::new(Rc::clone(self.device(&spec.device)?), source, parameters)
+            }
+        };
+        self.assign_parameters(&mut effect.parameters.borrow_mut(), &spec.parameters)?;
+        Ok(effect)
+    }
+
+    fn save_and_load(&self, spec: &SavedSpec) -> Result<Rc<Texture>> {
+        let original = self.texture(&spec.texture)?;
+        self.require_unbound(original)?;
+        let format = SurfaceFormat::Color;
+        Limits::of(GraphicsProfile::HiDef).check_texture(spec.size, format, false)?;
+        let rgba = stream::saved(&original.texels()?, original.spec.size, spec);
+        let shape = Shape::texture(spec.size, format, false);
+        Texture::new(&self.graphics, original.owner, shape, &[&rgba])
     }
 
     fn new_texture(

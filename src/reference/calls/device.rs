@@ -94,8 +94,7 @@ impl Objects {
                 };
                 Rc::new(Effect::new(
                     Rc::clone(device),
-                    EffectKind::BasicEffect,
-                    0,
+                    EffectKind::BasicEffect.into(),
                     parameters,
                 ))
             }

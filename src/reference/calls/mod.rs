@@ -103,6 +103,8 @@ impl Reference {
                 .device(&draw.device)?
                 .borrow_mut()
                 .draw_buffers(draw)?,
+            Call::Technique(technique) => return objects.technique(technique),
+            Call::ReadBackBuffer(transfer) => return objects.read_back_buffer(transfer),
             Call::Pool(call) => return self.case.call_pool(call),
         }
         Ok(Reply::Done)

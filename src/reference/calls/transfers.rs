@@ -25,10 +25,13 @@ impl Objects {
     pub fn read_data(&self, transfer: &Transfer) -> Result<Reply> {
         let (texture, array) = self.texture_and_array(transfer)?;
         self.require_unbound(texture)?;
-        let (level, part) = level_and_part(transfer, texture, array)?;
-        let mut array = array.to_vec();
-        texture.read(level, transfer.rect.given().copied(), &mut array[part])?;
-        Ok(Reply::value(Bytes::from(array)))
+        read(transfer, texture, array)
+    }
+
+    pub fn read_back_buffer(&self, transfer: &Transfer) -> Result<Reply> {
+        let device = self.device(&transfer.texture)?.borrow();
+        device.require_no_target()?;
+        read(transfer, &device.own_surface, non_empty(&transfer.data)?)
     }
 
     pub fn read_pixels(&self, name: &Name, level: u32) -> Result<Reply> {
@@ -65,6 +68,13 @@ impl Objects {
             "the texture is in one of the device's slots",
         )
     }
+}
+
+fn read(transfer: &Transfer, texture: &Texture, array: &[u8]) -> Result<Reply> {
+    let (level, part) = level_and_part(transfer, texture, array)?;
+    let mut array = array.to_vec();
+    texture.read(level, transfer.rect.given().copied(), &mut array[part])?;
+    Ok(Reply::value(Bytes::from(array)))
 }
 
 /// The mip level, and the bytes of the array that take part.

@@ -39,7 +39,7 @@ impl Device {
             role: Role::Target,
             usage: spec.usage,
             depth_format: spec.depth_format,
-            samples: spec.samples,
+            samples: if spec.samples > 1 { 4 } else { 1 },
             ..Shape::texture(spec.size, format, spec.mipmap)
         };
         let target = Texture::target(&self.graphics, self.serial, shape, Color::default())?;
@@ -212,12 +212,16 @@ impl Device {
             .try_for_each(|target| target.clear(color_only))
     }
 
-    pub fn present(&self) -> Result {
+    pub fn require_no_target(&self) -> Result {
         require(
             self.targets.is_empty(),
             ErrorKind::InvalidOperation,
             "a render target is bound",
-        )?;
+        )
+    }
+
+    pub fn present(&self) -> Result {
+        self.require_no_target()?;
         self.own_surface.discard()
     }
 

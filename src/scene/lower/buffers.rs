@@ -72,7 +72,7 @@ fn lay_out(elements: &mut [VertexElement], stride: Option<u8>) -> Result<u32, Fl
         let offset = *elements[place].offset.get_or_insert(next);
         next = offset.saturating_add(elements[place].format.size());
         let bytes = taken.get_mut(offset as usize..next as usize);
-        let bytes = bytes.filter(|bytes| offset % 4 == 0 && !bytes.contains(&true));
+        let bytes = bytes.filter(|bytes| offset.is_multiple_of(4) && !bytes.contains(&true));
         let message = "elements start at multiples of 4, lie apart, and end within 252 bytes";
         bytes.ok_or_else(|| Flaw::new(message))?.fill(true);
     }
@@ -80,7 +80,7 @@ fn lay_out(elements: &mut [VertexElement], stride: Option<u8>) -> Result<u32, Fl
     let end = last.ok_or_else(|| Flaw::new("a vertex needs an element"))? as u32 + 1;
     let stride = stride.map_or(end, u32::from);
     require(
-        stride % 4 == 0 && (end..256).contains(&stride),
+        stride.is_multiple_of(4) && (end..256).contains(&stride),
         format_args!("the stride is a multiple of 4 below 256, and the elements take {end} bytes"),
     )?;
     Ok(stride)

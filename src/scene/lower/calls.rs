@@ -7,8 +7,8 @@ use serde_json::Map;
 use super::buffers::check_offsets;
 use super::steps::Steps;
 use crate::api::{
-    BatcherCall, Call, Clear, ClearOverload, Edit, Get, Handle, Name, Object, Parameter, PoolCall,
-    Property, wire_value,
+    BatcherCall, Call, Clear, ClearOverload, Edit, Get, Handle, Name, Object, PoolCall, Property,
+    wire_value,
 };
 use crate::scene::diagnostic::Flaw;
 use crate::scene::plan::{Expectation, StepRef};
@@ -87,7 +87,9 @@ impl Steps<'_, '_> {
                     .size
                     .map_or(Ok(()), |size| self.painter.reserve(size, 1))
             }
-            Call::Parameter(parameter) => check_parameter(parameter),
+            Call::Parameter(parameter) => self.complete_parameter(parameter),
+            Call::Technique(technique) => self.check_technique(technique),
+            Call::ReadBackBuffer(read) => self.require_back_buffer(&read.texture, "get_data"),
             Call::Edit(edit) => self.check_edit(edit),
             Call::Get(get) => self.check_get(get),
             Call::Dispose(name) => self.require_kind(name, DISPOSABLE, "dispose"),
@@ -197,6 +199,11 @@ impl Steps<'_, '_> {
             | Property::DrawCalls
             | Property::SpriteCount => &[Kind::Device],
         };
+        let is_clone = matches!(self.objects.object(&get.of), Some(Object::Effect(it)) if it.clone_of.is_some());
+        require(
+            !(is_clone && get.property == Property::Applies),
+            "an adapter cannot count the passes that a clone applies",
+        )?;
         self.require_kind(&get.of, kinds, get.property)
     }
 
@@ -246,21 +253,5 @@ fn complete_clear(clear: &mut Clear) -> Result<(), Flaw> {
     require(
         *clear.overload.get_or_insert(shortest) >= shortest,
         "the `color` overload takes only a colour",
-    )
-}
-
-fn check_parameter(parameter: &Parameter) -> Result<(), Flaw> {
-    let is_one_way = parameter.name.is_some() != parameter.index.is_some();
-    require(is_one_way, "give either `name` or `index`")?;
-    let Some(numbers) = &parameter.value else {
-        return Ok(());
-    };
-    require(
-        parameter.texture.is_omitted(),
-        "give either `value` or `texture`",
-    )?;
-    require(
-        matches!(numbers.len(), 1..=4 | 16),
-        "`value` has 1, 2, 3, 4 or 16 numbers",
     )
 }

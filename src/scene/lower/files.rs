@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::codecs::png::PngDecoder;
-use image::{DynamicImage, ImageDecoder};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use crate::api::{Bytes, Image, Size};
 use crate::scene::diagnostic::Flaw;
@@ -68,7 +68,11 @@ impl Pngs {
     /// The file at `path` from `source`, whatever it holds, and its size if it is a PNG.
     pub fn undecoded(&self, source: &Source, path: &str) -> io::Result<(Bytes, Option<Size>)> {
         let file = source.location.sibling(path).read()?;
-        let size = PngDecoder::new(Cursor::new(&file)).map(|png| png.dimensions().into());
+        let size = image::guess_format(&file)
+            .and_then(|format| {
+                ImageReader::with_format(Cursor::new(&file), format).into_dimensions()
+            })
+            .map(Size::from);
         // Backwards, so that a PNG's own checksums do not cancel out.
         let checksum = crc32fast::hash(&Vec::from_iter(file.iter().rev().copied()));
         self.checksums

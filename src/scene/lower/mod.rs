@@ -3,6 +3,7 @@
 mod arrays;
 mod buffers;
 mod calls;
+mod effects;
 mod files;
 mod fixtures;
 mod objects;

@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::buffers::{read_index_buffer, read_vertex_buffer};
+use super::effects::{check_clone, read_effect};
 use super::pictures::Painter;
 use super::textures::{Surface, read_texture};
-use crate::api::{
-    BatchSpec, Call, Create, DeviceSpec, EffectKind, EffectSpec, FontSpec, Glyph, Name, Object,
-    TargetSpec,
-};
+use crate::api::{BatchSpec, Call, Create, DeviceSpec, FontSpec, Glyph, Name, Object, TargetSpec};
 use crate::scene::diagnostic::Flaw;
 use crate::scene::syntax::{Context, Kind, Kinds, Node};
 
@@ -110,6 +108,7 @@ impl<'f> Objects<'f> {
         }
         for (name, kind, node) in written {
             let (object, surface) = read_object(kind, node, context, painter)?;
+            check_clone(&object, &all).map_err(|flaw| flaw.or_at(node.at("clone_of").span()))?;
             if let (Object::Device(device), "device") = (&object, &*name) {
                 painter.background = device.clear;
             }
@@ -226,9 +225,11 @@ fn read_object(
     context: &Context,
     painter: &Painter,
 ) -> Result<(Object, Option<Surface>), Flaw> {
-    let samples = |samples| match samples {
-        1 | 4 => Ok(samples),
-        _ => Err(node.at("samples").flaw("`samples` is 1 or 4")),
+    let samples = |samples| match (kind, samples) {
+        (_, 1 | 4) | (Kind::Target, 2..=64) => Ok(samples),
+        _ => Err(node
+            .at("samples")
+            .flaw("`samples` is 1 or 4, and a target may prefer up to 64")),
     };
     let at_size = |flaw: Flaw| flaw.or_at(node.at("size").span());
     Ok(match kind {
@@ -261,20 +262,6 @@ fn read_object(
             (Object::State(node.parse()?), None)
         }
     })
-}
-
-fn read_effect(node: Node) -> Result<EffectSpec, Flaw> {
-    let effect: EffectSpec = node.parse()?;
-    let last_slot = match effect.kind {
-        EffectKind::SampleSlot => 15,
-        EffectKind::VertexTexture => 3,
-        _ => 0,
-    };
-    if effect.slot > last_slot {
-        let message = format!("the last `slot` of {} is {last_slot}", effect.kind);
-        return Err(node.at("slot").flaw(message));
-    }
-    Ok(effect)
 }
 
 fn read_font(node: Node) -> Result<FontSpec, Flaw> {

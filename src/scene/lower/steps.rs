@@ -129,9 +129,9 @@ impl<'s, 'a> Steps<'s, 'a> {
     pub fn surface(&self, name: &Name, node: Node) -> Result<Surface, Flaw> {
         self.known_surface(name)
             .ok_or_else(|| match self.objects.object(name) {
-                Some(Object::Stream(_)) => {
-                    node.flaw(format!("`{name}` is no PNG, so give it a `size`"))
-                }
+                Some(Object::Stream(_)) => node.flaw(format!(
+                    "`{name}` is no PNG, JPEG or GIF, so give it a `size`"
+                )),
                 _ => node.flaw(format!("`{name}` has no pixels")),
             })
     }
@@ -321,6 +321,7 @@ impl<'s, 'a> Steps<'s, 'a> {
     fn finish(mut self) -> Result<Plan, Flaw> {
         self.objects.add_needs(&mut self.used);
         let (mut calls, mut expected, mut unused) = (Vec::new(), Vec::new(), Vec::new());
+        let mut made = BTreeSet::new();
         for declared in self
             .objects
             .in_order(&self.used)
@@ -334,7 +335,12 @@ impl<'s, 'a> Steps<'s, 'a> {
                 return Err(Flaw::new(format!(
                     "`{name}` is made from `{late}`, so it needs a `create` step too"
                 )));
+            } else if let Some(late) = declared.needs.difference(&made).next() {
+                return Err(Flaw::new(format!(
+                    "`{name}` is made from `{late}`, which is made after it, so it needs a `create` step"
+                )));
             } else {
+                made.insert(name.clone());
                 calls.push(declared.create(self.context)?);
                 let step = StepRef {
                     number: 0,

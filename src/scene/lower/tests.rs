@@ -15,7 +15,9 @@ back_buffer = true
 plain = { fill = 'Red', size = [2, 1], mips = [{ fill = 'Red' }] }
 packed = { format = 'Bgr565', size = [2, 1], bytes = '00F8 e007' }
 blocks = { format = 'Dxt1', size = [4, 4] }
+again = { saved = 'plain', size = [1, 1] }
 [targets]
+eight = { size = [2, 1], samples = 8 }
 target = { size = [2, 1] }
 halves = { size = [2, 1], format = 'HalfVector4' }
 chain = { size = [2, 1], mipmap = true }
@@ -25,6 +27,8 @@ corners = { type = 'VertexPositionColor', count = 3 }
 ring = { count = 4, dynamic = true }
 [effects]
 basic = { kind = 'BasicEffect' }
+copy = { kind = 'BasicEffect', clone_of = 'basic' }
+shown = { kind = 'ShowValue', value = { type = 'int' } }
 last = { kind = 'SampleSlot', slot = 15 }
 ";
 
@@ -116,6 +120,12 @@ fn a_step_becomes(#[case] step: &str, #[case] wire: Value) {
 #[case("expect_state = { index_buffer = '$null' }", &["buffers"])]
 #[case("dispose = 'ring'", &["buffers"])]
 #[case("draw_buffers = { primitive = 'LineList', range = { primitive_count = 1 } }", &["lines", "buffers"])]
+#[case("apply = { effect = 'copy' }", &["effect_clones"])]
+#[case("apply = { effect = 'shown' }", &["effect_details"])]
+#[case("technique = { effect = 'last', index = 0 }", &["slot_effects", "effect_details"])]
+#[case("set = { texture = 'again' }", &["saved_textures"])]
+#[case("set = { texture = 'eight' }", &["sample_counts"])]
+#[case("get_data = { device = 'device' }", &["back_buffer_regions"])]
 fn what_is_new_since_the_first_release_needs_a_new_capability(
     #[case] step: &str,
     #[case] new: &[&str],
@@ -193,6 +203,25 @@ fn a_reset_gives_later_checks_the_new_size() {
     "{ draw_buffers = { range = { primitive_count = 2000000000 } } }",
     "limit"
 )]
+#[case(
+    "{ parameter = { effect = 'shown', index = 2, value = [1, 2], count = 3 } }",
+    "for each of"
+)]
+#[case(
+    "{ parameter = { effect = 'shown', index = 2, value = [0.5], type = 'Int32' } }",
+    "whole number"
+)]
+#[case(
+    "{ parameter = { effect = 'shown', index = 2, read = true } }",
+    "needs a `type`"
+)]
+#[case(
+    "{ parameter = { effect = 'basic', index = 2, read = true } }",
+    "need a custom effect"
+)]
+#[case("{ technique = { effect = 'basic', index = 0 } }", "stock effects")]
+#[case("{ get = { of = 'copy', property = 'applies' } }", "cannot count")]
+#[case("{ get_data = { device = 'device', level = 0 } }", "no `level`")]
 fn a_mistake_is_named(#[case] step: &str, #[case] words: &str) {
     let error = load(step).unwrap_err().to_string();
     assert!(error.contains(words), "{error}");
@@ -231,8 +260,37 @@ fn a_mistake_in_a_vertex_buffer_is_named(#[case] keys: &str, #[case] words: &str
 #[case("art = '.', mipmap = true", "as `mips`")]
 #[case("stream = 'absent.png'", "cannot read `absent.png`")]
 #[case("stream = 'a.png', format = 'Color'", "goes only with")]
+#[case("saved = 'wrong'", "needs a `size`")]
+#[case("fill = 'Red', size = [1, 1], jpeg = true", "`saved` needs")]
 fn a_mistake_in_a_texture_is_named(#[case] keys: &str, #[case] words: &str) {
     refuses_object(&format!("textures.wrong = {{ {keys} }}"), words);
+}
+
+#[rstest]
+#[case("kind = 'ShowValue'", "needs a `value`")]
+#[case("kind = 'ShowValue', value = { type = 'int', length = 0 }", "2 to 30")]
+#[case(
+    "kind = 'ShowValue', value = { type = 'float4x4', length = 8 }",
+    "2 to 30"
+)]
+#[case("kind = 'ShowValue', value = { type = 'float4x3' }, slot = 3", "is 2")]
+#[case("kind = 'Tint', blend = {}", "only a new `OwnStates`")]
+#[case("kind = 'OwnStates', blend = { multi_sample_mask = 1 }", "sets only")]
+#[case("kind = 'Tint', clone_of = 'wrong'", "declared before")]
+fn a_mistake_in_an_effect_is_named(#[case] keys: &str, #[case] words: &str) {
+    refuses_object(&format!("effects.wrong = {{ {keys} }}"), words);
+}
+
+#[test]
+fn a_texture_is_not_saved_before_its_original_is_made() {
+    let text = "steps = [{ expect_pixels = { of = 'a', color = 'Red' } }]
+        textures.a = { saved = 'b', size = [1, 1] }
+        targets.b = { size = [1, 1] }";
+    let error = Suite::parse(Path::new("a.toml"), text).unwrap_err();
+    assert!(
+        error.to_string().contains("needs a `create` step"),
+        "{error}"
+    );
 }
 
 fn refuses_object(declaration: &str, words: &str) {

@@ -1,9 +1,9 @@
-//! The three ways to declare a texture: from pictures, from bytes, and from a stream.
+//! The ways to declare a texture: from pictures, from bytes, from a stream, and by saving another.
 
 use super::pictures::{Painter, PictureSource};
 use crate::api::{
-    Bytes, Name, Object, RawTextureSpec, Size, StreamSpec, SurfaceFormat, TextureSpec, mip_count,
-    mip_size,
+    Bytes, Name, Object, RawTextureSpec, SavedSpec, Size, StreamSpec, SurfaceFormat, TextureSpec,
+    mip_count, mip_size,
 };
 use crate::scene::diagnostic::Flaw;
 use crate::scene::syntax::{Node, PictureKeys, TextureKeys};
@@ -63,9 +63,24 @@ pub fn read_texture(node: Node, painter: &Painter) -> Result<(Object, Option<Sur
         image: keys.image.as_deref(),
     };
     let format = keys.format.unwrap_or_default();
+    let has_texels = source.is_given() || keys.bytes.is_some() || keys.mips.is_some();
+    let is_alone = !has_texels && keys.format.is_none() && !keys.mipmap;
+    if keys.saved.is_some() || keys.jpeg {
+        let (Some(texture), Some(size), None, true) =
+            (keys.saved, keys.size, keys.stream, is_alone)
+        else {
+            return Err(node.flaw("`saved` needs a `size`, and goes only with that and `jpeg`"));
+        };
+        (painter.reserve(size, 1)).map_err(|flaw| flaw.or_at(node.at("size").span()))?;
+        let saved = SavedSpec {
+            texture,
+            jpeg: keys.jpeg,
+            size,
+        };
+        return Ok((Object::Saved(saved), Some(Surface::plain(size))));
+    }
     if let Some(path) = &keys.stream {
-        let is_alone = !source.is_given() && keys.bytes.is_none() && keys.format.is_none();
-        if !is_alone || keys.mips.is_some() || keys.mipmap {
+        if !is_alone {
             return Err(node.flaw("`stream` goes only with `device` and `size`"));
         }
         let (file, size) = painter.stream(path, keys.size, node.at("stream"))?;

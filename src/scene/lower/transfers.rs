@@ -25,9 +25,9 @@ struct Arguments {
 }
 
 macro_rules! arguments_of {
-    ($keys:ident) => {
+    ($keys:ident, $texture:expr) => {
         Arguments {
-            texture: $keys.texture.clone(),
+            texture: $texture.clone(),
             overload: $keys.overload,
             element: $keys.element,
             level: $keys.level,
@@ -102,7 +102,10 @@ impl Steps<'_, '_> {
         body: Node,
         expectation: &Expectation,
     ) -> Result<Call, Flaw> {
-        let (arguments, may_be_wrong) = (arguments_of!(keys), expectation.allows_an_error());
+        let (arguments, may_be_wrong) = (
+            arguments_of!(keys, keys.texture),
+            expectation.allows_an_error(),
+        );
         let surface = self.surface(&keys.texture, body.at("texture"))?;
         let size = arguments.size(surface, may_be_wrong, body)?;
         let source = PictureSource {
@@ -154,12 +157,21 @@ impl Steps<'_, '_> {
         body: Node,
         expectation: &mut Expectation,
     ) -> Result<Call, Flaw> {
-        let arguments = arguments_of!(keys);
-        let surface = self.surface(&keys.texture, body.at("texture"))?;
+        let name = match (&keys.texture, &keys.device, keys.level) {
+            (Some(name), None, _) | (None, Some(name), None) => name,
+            _ => return Err(body.flaw("give either a `texture`, or a `device` and no `level`")),
+        };
+        let arguments = arguments_of!(keys, name);
+        let surface = self.surface(name, body.at("texture"))?;
         let size = arguments.size(surface, expectation.allows_an_error(), body)?;
         let element = arguments.element(surface.format)?;
         let needed = surface.format.byte_count(size).div_ceil(element.into());
         let data = self.blank_array(&keys.length, keys.start, needed, element, expectation)?;
-        arguments.resolve(data, element).map(Call::ReadData)
+        let mut transfer = arguments.resolve(data, element)?;
+        if keys.device.is_none() {
+            return Ok(Call::ReadData(transfer));
+        }
+        transfer.level = None;
+        Ok(Call::ReadBackBuffer(transfer))
     }
 }

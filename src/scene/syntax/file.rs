@@ -98,7 +98,7 @@ pub struct SuiteFile {
     values: Table<serde_json::Value>,
 }
 
-/// A texture: `fill` and `size`, `art`, `image`, `bytes` and `size`, or `stream`.
+/// A texture: `fill` and `size`, `art`, `image`, `bytes` and `size`, `stream`, or `saved` and `size`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TextureKeys {
@@ -116,6 +116,11 @@ pub struct TextureKeys {
     pub bytes: Option<Bytes>,
     /// A file from the scene's folder, for the backend's own `Texture2D.FromStream`.
     pub stream: Option<String>,
+    /// Another texture or target, to save as a PNG at `size` and load again.
+    pub saved: Option<Name>,
+    /// Saves that as a JPEG instead.
+    #[serde(default)]
+    pub jpeg: bool,
     /// Gives a texture with no texels a mip chain.
     #[serde(default)]
     pub mipmap: bool,
@@ -177,7 +182,9 @@ pub struct SetDataKeys {
 #[serde(deny_unknown_fields)]
 pub struct GetDataKeys {
     /// The texture or target.
-    pub texture: Name,
+    pub texture: Option<Name>,
+    /// In place of that, a device for `GetBackBufferData`.
+    pub device: Option<Name>,
     /// The overload; by default the shortest that takes the keys given.
     pub overload: Option<TransferOverload>,
     /// The mip level.

@@ -36,7 +36,7 @@ impl Kind {
         match key {
             "device" => ("device", &[Self::Device]),
             "batch" => ("batch", &[Self::Batch]),
-            "texture" | "texture2" | "vertex_texture" => {
+            "texture" | "texture2" | "vertex_texture" | "saved" => {
                 ("texture", &[Self::Texture, Self::Target])
             }
             "render_targets" => ("render target", &[Self::Target]),
@@ -45,7 +45,7 @@ impl Kind {
             "vertex_buffers" => ("vertex buffer", &[Self::VertexBuffer]),
             "index_buffer" => ("buffer of indices", &[Self::IndexBuffer]),
             "font" => ("font", &[Self::Font]),
-            "effect" => ("effect", &[Self::Effect]),
+            "effect" | "clone_of" => ("effect", &[Self::Effect]),
             "blend" => ("blend state", &[Self::Blend]),
             "depth_stencil" => ("depth-stencil state", &[Self::DepthStencil]),
             "rasterizer" => ("rasterizer state", &[Self::Rasterizer]),

@@ -43,7 +43,13 @@ keyed_enum! {
 }
 
 /// The calls that only directives make.
-const IMPLIED_CALLS: [&str; 4] = ["read_pixels", "read_level", "write_data", "read_data"];
+const IMPLIED_CALLS: [&str; 5] = [
+    "read_pixels",
+    "read_level",
+    "write_data",
+    "read_data",
+    "read_back_buffer",
+];
 
 /// Whether a scene writes this call as itself.
 fn is_written_call(key: &str) -> bool {

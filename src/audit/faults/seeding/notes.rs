@@ -43,10 +43,13 @@ fn subject(call: &Call) -> Subject<'_> {
         Call::ResetDevice(reset) => Subject::Device(&reset.device),
         Call::ReadPixels(name) => Subject::Surface(name),
         Call::ReadLevel(read) => Subject::Surface(&read.texture),
-        Call::ReadData(data) | Call::WriteData(data) => Subject::Surface(&data.texture),
+        Call::ReadData(data) | Call::WriteData(data) | Call::ReadBackBuffer(data) => {
+            Subject::Surface(&data.texture)
+        }
         Call::Create(_)
         | Call::WriteBuffer(_)
         | Call::ReadBuffer(_)
+        | Call::Technique(_)
         | Call::Parameter(_)
         | Call::MeasureString(_)
         | Call::Apply(_)
@@ -185,7 +188,7 @@ impl Notes {
             Object::Effect(effect) => Some(&effect.device),
             Object::VertexBuffer(buffer) => buffer.device.0.as_ref(),
             Object::IndexBuffer(buffer) => buffer.device.0.as_ref(),
-            Object::Font(_) | Object::State(_) => None,
+            Object::Saved(_) | Object::Font(_) | Object::State(_) => None,
         }
     }
 

@@ -116,10 +116,12 @@ fn outline(call: &Call) -> Option<Value> {
         Call::SetData(data) => {
             Some(json!({ "set_data": { "texture": data.texture, "level": data.level } }))
         }
-        Call::WriteData(data) | Call::ReadData(data) => Some(json!({ call.name(): {
-            "texture": data.texture, "overload": data.overload, "level": data.level,
-            "rect": data.rect.given(), "start": data.start, "element": data.element,
-        }})),
+        Call::WriteData(data) | Call::ReadData(data) | Call::ReadBackBuffer(data) => {
+            Some(json!({ call.name(): {
+                "texture": data.texture, "overload": data.overload, "level": data.level,
+                "rect": data.rect.given(), "start": data.start, "element": data.element,
+            }}))
+        }
         _ if is_large(call) => Some(json!({ "draw_primitives": { "vertices": "many" } })),
         _ => None,
     }
@@ -198,6 +200,7 @@ impl Known {
             Object::Target(_) => ("texture", &["a render target"]),
             Object::VertexBuffer(_) => ("buffer", &["a vertex buffer"]),
             Object::IndexBuffer(_) => ("buffer", &["an index buffer"]),
+            Object::Saved(_) => ("texture", &["a texture that was saved"]),
             Object::Font(_) => ("texture", &[]),
             Object::State(_) => ("state", &["a state made earlier"]),
             Object::Effect(spec) if spec.kind.is_stock() => ("effect", &["a stock effect"]),
