@@ -17,10 +17,19 @@ fn quoted(word: &str) -> Cow<'_, str> {
     if !word.is_empty() && word.chars().all(is_safe) {
         word.into()
     } else if cfg!(windows) {
-        format!("\"{}\"", word.replace('"', "\"\"")).into()
+        in_double_quotes(word).into()
     } else {
         format!("'{}'", word.replace('\'', r"'\''")).into()
     }
+}
+
+/// A Windows program takes backslashes before a quote as escapes, so there they are doubled.
+fn in_double_quotes(word: &str) -> String {
+    let quote = |piece: &str| {
+        let backslashes = &piece[piece.trim_end_matches('\\').len()..];
+        format!("\"{piece}{backslashes}\"")
+    };
+    word.split('"').map(quote).collect()
 }
 
 /// A command line that starts with `spritespec`.
@@ -108,5 +117,19 @@ impl Results {
             .chain(self.shard.map(|shard| format!("--shard={shard}")))
             .chain(["--jobs=1".to_owned()])
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("", r#""""#)]
+    #[case("a@b=1,c=2", r#""a@b=1,c=2""#)]
+    #[case(r"C:\My Game\", r#""C:\My Game\\""#)]
+    #[case(r#"a"b\"c"#, r#""a""b\\""c""#)]
+    fn windows_reads_a_word_back(#[case] word: &str, #[case] quoted: &str) {
+        assert_eq!(super::in_double_quotes(word), quoted);
     }
 }
