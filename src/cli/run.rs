@@ -11,7 +11,7 @@ use super::error::CliError;
 use super::outputs::{self, Kind};
 use super::progress::RunProgress;
 use super::reports::{ReportArgs, read_results};
-use super::scenes::SelectionArgs;
+use super::scenes::{SelectionArgs, warn_of_undefined_reads};
 use super::{Scenes, Verdict, interrupt, output};
 use crate::judge::Status;
 use crate::report::terminal;
@@ -62,8 +62,9 @@ impl Run {
         }
         let suite = self.scenes.load()?;
         runner.baseline = self.baseline.read()?.map(Arc::new);
-        runner.selection.choose(&suite)?;
+        let cases = runner.selection.choose(&suite)?;
         self.check_outputs()?;
+        warn_of_undefined_reads(&cases);
 
         let mut results = self.run(&runner, &suite)?;
         crate::audit::recognize(&mut results, &suite);

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::error::CliError;
 use super::output;
+use crate::audit::undefined;
 use crate::report::text::indented;
 use crate::run::{Selection, Shard};
-use crate::scene::{Authority, Suite};
+use crate::scene::{Authority, Case, Suite};
 
 /// These paths with their globs expanded, which Windows' shells leave to the program.
 pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
@@ -25,6 +26,15 @@ pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
             .unwrap_or_else(|| vec![path.clone()])
     };
     paths.iter().flat_map(expand).collect()
+}
+
+/// Warns, once for each scene on disk, of a verdict that would depend on luck.
+pub fn warn_of_undefined_reads(cases: &[&Case]) {
+    let mut on_disk = cases.to_vec();
+    on_disk.retain(|case| !case.source.is_builtin());
+    for warning in undefined::warnings(&on_disk) {
+        output::complain(&indented("warning: ", &warning));
+    }
 }
 
 #[derive(clap::Args)]

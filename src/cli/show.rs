@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use super::backend::BackendArgs;
 use super::error::CliError;
 use super::outputs::{self, Kind};
-use super::scenes::{SelectionArgs, expanded};
+use super::scenes::{SelectionArgs, expanded, warn_of_undefined_reads};
 use super::{Verdict, output};
-use crate::audit::undefined::{UNDEFINED, first_undefined_read};
 use crate::judge::Status;
 use crate::report::show::{enlarged_png, png, show};
 use crate::report::text::indented;
@@ -55,10 +54,7 @@ impl Show {
             let mut backend = launcher.launch()?;
             let transcript = Transcript::record(case, &mut *backend)?;
             output::print(&(show(case, &transcript) + "\n"))?;
-            if let Some(line) = first_undefined_read(&*case.plan()?) {
-                let warning = format!("{}:{line}: {UNDEFINED}", case.source.path());
-                output::complain(&indented("warning: ", &warning));
-            }
+            warn_of_undefined_reads(&[case]);
             all_passed &= transcript.outcome.status == Status::Pass;
             if !transcript.outcome.status.is_fatal()
                 && let Err(abort) = backend.finish()

@@ -174,6 +174,9 @@ impl Device {
         for (target, write_mask) in targets.clone() {
             check_drawing(target.shape.format, blend, write_mask)?;
         }
+        for (target, _) in targets.clone().skip(written).filter(|(_, mask)| *mask != 0) {
+            target.is_undefined.set(true);
+        }
         (targets.take(written))
             .map(|(target, write_mask)| {
                 Ok(Attachment {
