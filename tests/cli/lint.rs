@@ -14,6 +14,18 @@ fn batch(begin: &str, draws: &[&str], check: &str) -> String {
     ))
 }
 
+/// Point-samples a texture on two borders, 2 texels apart, and averages the results. If both ties go
+/// the same way, whichever it is, one gives red and the other black.
+fn mixing_two_ties(address: &str, art: &str, left: u32) -> String {
+    scene(&format!(
+        "{{ set = {{ render_targets = ['two'] }} }}, {{ clear = {{ color = 'Black' }} }}, \
+         {{ begin = {{ sampler = {{ filter = 'Point', address_u = '{address}' }} }} }}, \
+         {{ draw = {{ texture = 'four', dest = [0, 0, 2, 1], source = [{left}, 0, 4, 1] }} }}, {{ end = {{}} }}, \
+         {{ set = {{ render_targets = [] }} }}, {{ begin = {{}} }}, {{ draw = {{ texture = 'two', dest = [0, 0, 1, 1] }} }}, {{ end = {{}} }},\n\
+         {{ expect_pixels = {{ rect = [0, 0, 1, 1], color = [128, 0, 0], tolerance = 1 }} }}"
+    )) + &format!("four = {{ art = '{art}' }}\n[targets]\ntwo.size = [2, 1]\n")
+}
+
 const RED: &str = "texture = 'white', position = [0, 0], color = 'Red', layer_depth = 0.5";
 const FIRST_IS_RED: &str = "rect = [0, 0, 1, 1], color = 'Red'";
 
@@ -29,6 +41,8 @@ fn the_shipped_suite_is_clean() {
     batch("sampler = 'PointClamp'", &["texture = 'pair', dest = [0, 0, 1, 1]"], FIRST_IS_RED) + "pair = { art = '.R' }\n",
     "texel ties"
 )]
+#[case::texel_ties_across_a_mirror(mixing_two_ties("Mirror", "...R", 2), "up at some borders")]
+#[case::texel_ties_side_by_side(mixing_two_ties("Clamp", ".RR.", 0), "up at some borders")]
 #[case::rounding(
     batch("blend = 'NonPremultiplied'", &["texture = 'white', position = [0, 0], color = [100, 0, 0, 128]"], "rect = [0, 0, 1, 1], color = [50, 0, 0, 191]"),
     "rounding up"
@@ -91,6 +105,49 @@ fn an_unused_object_is_named() {
 ))]
 fn a_sound_scene_is_clean(#[case] text: String) {
     Folder::with("a.toml", text).run("lint a.toml").exits(0);
+}
+
+/// Two cases that draw `width` of a new target's two pixels, and expect `color` in both on line 4.
+fn uncleared(width: u32, color: &str) -> String {
+    scene(&format!(
+        "{{ set = {{ render_targets = ['new'] }} }}, {{ begin = {{ sort = '$sort' }} }},\n\
+         {{ draw = {{ texture = 'white', dest = [0, 0, {width}, 1] }} }}, {{ end = {{}} }}, {{ set = {{ render_targets = [] }} }},\n\
+         {{ expect_pixels = {{ of = 'new', rect = [1, 0, 1, 1], color = {color} }} }}"
+    )) + "[targets]\nnew.size = [2, 1]\n[parameters]\nsort = ['Deferred', 'Immediate']"
+}
+
+#[rstest]
+#[case::passes_by_luck(uncleared(1, "[68, 34, 136]"), 0, 1)]
+#[case::fails(uncleared(1, "'White'"), 1, 1)]
+#[case::drawn_over(uncleared(2, "'White'"), 0, 0)]
+fn run_warns_once_of_an_undefined_surface(
+    #[case] text: String,
+    #[case] code: i32,
+    #[case] warnings: usize,
+) {
+    let folder = Folder::with("a.toml", text);
+    let ran = folder
+        .command("run a.toml --json out.json")
+        .output()
+        .unwrap();
+    let [stdout, stderr] = [ran.stdout, ran.stderr].map(|text| String::from_utf8(text).unwrap());
+    let warning = "warning: a.toml:4: this depends on an undefined surface";
+    assert_eq!(stderr.matches(warning).count(), warnings, "{stderr}");
+    assert_eq!(ran.status.code(), Some(code));
+    assert!(!(stdout + &folder.read("out.json")).contains("undefined"));
+}
+
+#[test]
+fn run_warns_of_a_second_target_that_the_effect_does_not_write() {
+    let text = scene(
+        "{ set = { render_targets = ['one', 'two'] } }, { clear = { color = 'Red' } },\n\
+         { begin = {} }, { draw = { texture = 'white', position = [0, 0] } }, { end = {} }, { set = { render_targets = [] } },\n\
+         { expect_pixels = { of = 'two', color = 'Red' } }",
+    ) + "[targets]\none.size = [1, 1]\ntwo.size = [1, 1]";
+    Folder::with("a.toml", text)
+        .run("run a.toml")
+        .exits(0)
+        .says("warning: a.toml:4: this depends on an undefined surface");
 }
 
 #[test]

@@ -72,3 +72,11 @@ pub fn limiting_lod_bias(renderer: &mut SoftwareRenderer, draw: &DrawCall, _: &S
     }
     renderer.draw(&draw)
 }
+
+/// Which sample each bit of the mask stands for is the hardware's choice.
+pub fn renumbering_samples(renderer: &mut SoftwareRenderer, draw: &DrawCall, _: &Sizes) -> Drawn {
+    let mut draw = *draw;
+    let four = draw.raster.sample_mask & 0b1111;
+    draw.raster.sample_mask = (four * 0x1111_1111).rotate_right(1);
+    renderer.draw(&draw)
+}

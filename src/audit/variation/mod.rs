@@ -42,6 +42,10 @@ pub fn variations() -> Vec<Variation> {
     let drivers = DRIVERS.iter().map(|(description, freedoms, draw)| {
         variation(description, freedoms, hooked::reference(draw))
     });
+    let mixes = BORDER_SETS.map(|borders| {
+        let description = "texel ties going up at some borders and down at others";
+        variation(description, &[Freedom::TexelTies], with_mixed_ties(borders))
+    });
     let sorters = SORTERS.iter().map(|(description, freedoms, sorter)| {
         variation(
             description,
@@ -49,7 +53,11 @@ pub fn variations() -> Vec<Variation> {
             plain_reference().with_sorter(*sorter),
         )
     });
-    precisions.chain(drivers).chain(sorters).collect()
+    precisions
+        .chain(mixes)
+        .chain(drivers)
+        .chain(sorters)
+        .collect()
 }
 
 /// Descriptions, the freedoms used, and the choices themselves.
@@ -133,12 +141,20 @@ const PRECISIONS: Choices<fn(&mut Precision)> = &[
     }),
 ];
 
+/// Any two texel borders that are under 16 apart fall on different sides of one of these.
+const BORDER_SETS: [u32; 4] = [0xaaaa_aaaa, 0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00];
+
 const DRIVERS: Choices<drivers::Draw> = &[
     ("twice the depth bias", &[DepthBias], drivers::doubling_bias),
     (
         "the gradient's length as the depth slope",
         &[DepthBias],
         drivers::measuring_slopes,
+    ),
+    (
+        "the sample mask's bits standing for other samples",
+        &[SamplePattern],
+        drivers::renumbering_samples,
     ),
     (
         "texture coordinates overflowing at 32,768 texels",
@@ -162,24 +178,23 @@ const SORTERS: Choices<Sorter> = &[
     ),
 ];
 
-/// References on which each draw breaks its texel ties its own way, as float error makes hardware do.
-/// Where such draws are multiplied together, no one way for all shows that the result is open.
-pub fn mixed_texel_ties() -> impl Iterator<Item = Reference> {
-    const MIXES: u64 = 16;
-    const WAYS: [TexelTies; 4] = [
-        TexelTies::Up,
-        TexelTies::Down,
-        TexelTies::DownInU,
-        TexelTies::DownInV,
-    ];
-    (0..MIXES).map(|mix| {
-        hooked::reference(move |renderer, draw, _| {
-            let geometry = crc32fast::hash(bytemuck::cast_slice(draw.vertices));
-            let mut random = fastrand::Rng::with_seed(mix << 32 | u64::from(geometry));
-            renderer.set_texel_ties(WAYS[random.usize(..WAYS.len())]);
-            renderer.draw(draw)
-        })
+/// Each draw breaks its texel ties one way at these borders and the other way at the rest.
+///
+/// Float error does that, and so does a driver that mirrors a coordinate before it rounds it. When
+/// two such samples are later mixed, a change of every tie at once can leave the mix as it was.
+fn with_mixed_ties(borders: u32) -> Reference {
+    hooked::reference(move |renderer, draw, _| {
+        let geometry = crc32fast::hash(bytemuck::cast_slice(draw.vertices));
+        let mut random = fastrand::Rng::with_seed(u64::from(borders) << 32 | u64::from(geometry));
+        let masks = [(); 2].map(|()| if random.bool() { borders } else { !borders });
+        renderer.set_texel_ties(TexelTies::DownAt(masks));
+        renderer.draw(draw)
     })
+}
+
+/// Many more mixes of texel ties than [`variations`] has. The fuzzer meets rarer cases than authors do.
+pub fn more_mixed_ties() -> impl Iterator<Item = Reference> {
+    (0..16).map(|seed| with_mixed_ties(fastrand::Rng::with_seed(seed).u32(..)))
 }
 
 fn in_call_order(_: SpriteSortMode, entries: &mut [SortEntry]) {

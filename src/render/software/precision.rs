@@ -88,6 +88,9 @@ pub enum TexelTies {
     DownInU,
     /// To the higher index in u, and the lower in v.
     DownInV,
+    /// To the lower index at some borders only: those whose number, modulo 32, is a bit of these
+    /// masks for u and v. Borders are numbered before the address mode applies.
+    DownAt([u32; 2]),
 }
 
 /// A nudge of 1/8 to the level of detail, since GPUs approximate the logarithm and weigh levels coarsely.

@@ -47,6 +47,8 @@ impl<S: Simd> Taps<S> {
 pub struct Snap {
     shift: f32,
     kept_bits: i32,
+    /// The mask of [`TexelTies::DownAt`].
+    lowered_ties: u32,
 }
 
 impl Snap {
@@ -64,6 +66,10 @@ impl Snap {
         Self {
             shift,
             kept_bits: -step,
+            lowered_ties: match (filter, precision.texel_ties) {
+                (Filter::Point, TexelTies::DownAt(masks)) => masks[axis],
+                _ => 0,
+            },
         }
     }
 }
@@ -118,6 +124,9 @@ impl Axis {
                 }
             };
         }
+        if self.snap.lowered_ties != 0 {
+            lower_ties(blocks, self.snap.lowered_ties);
+        }
         if self.address == TextureAddressMode::Clamp {
             // Past the centre of an edge texel, both taps would read that texel.
             each_block!(fixed => fixed.max(0).min(self.last));
@@ -133,6 +142,16 @@ impl Axis {
             // The mix is exact, so reflecting the coordinate equals reflecting both texels.
             let reflection = i32x8::splat(simd, self.period - TEXEL);
             each_block!(fixed => fixed.min(reflection - fixed).max(0).min(self.last));
+        }
+    }
+}
+
+/// Takes the ties that [`Axis::fixed`] has sent up at these borders, and sends them down.
+#[cold]
+fn lower_ties(blocks: &mut [Packed], borders: u32) {
+    for fixed in blocks.as_flattened_mut() {
+        if *fixed & 0xff <= 1 && borders.rotate_right(*fixed >> 8) & 1 == 1 {
+            *fixed = fixed.wrapping_sub(2);
         }
     }
 }
