@@ -62,6 +62,29 @@ fn the_suite_passes(#[case] gpu: &str, #[case] api_name: &str) {
 
 #[test]
 #[ignore = "needs Mesa's OpenGL drivers"]
+fn a_read_waits_for_a_clear_that_follows_a_sampling() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "
+        steps = [{ repeat = 200, steps = [
+          '$bind', { clear = { color = 'Lime' } }, '$unbind',
+          { begin = {} }, { draw = { texture = 'canvas', dest = [0, 0, 256, 256] } }, { end = {} },
+          '$bind', { clear = { color = 'Red' } }, '$unbind',
+          { expect_pixels = { of = 'canvas', color = 'Red' } },
+        ] }]
+        values = { bind.set.render_targets = ['canvas'], unbind.set.render_targets = [] }
+        device.size = [256, 256]
+        targets.canvas.size = [8, 4]";
+    std::fs::write(folder.path().join("a.toml"), scene).unwrap();
+    let mut command = cargo_bin_cmd!("spritespec");
+    command.arg("run").arg(folder.path());
+    command
+        .args(["--backend", "wgpu", "--gpu", "gl"])
+        .assert()
+        .success();
+}
+
+#[test]
+#[ignore = "needs Mesa's OpenGL drivers"]
 fn an_old_opengl_refuses_two_textures_rather_than_confuse_them() {
     let mut command = run_on("gl");
     command

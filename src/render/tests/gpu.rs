@@ -94,6 +94,19 @@ fn the_scissor_clips_every_sample(#[values("vulkan", "gl")] api: &str) {
 }
 
 #[rstest]
+#[ignore = "needs Vulkan and OpenGL drivers"]
+fn every_sample_shows_the_texel_at_its_pixels_centre(#[values("vulkan", "gl")] api: &str) {
+    let mut canvas = canvas_on(&open(api), 4);
+    let texture = canvas.texture(Filter::Linear, &[row(&[RED, GREEN, RED, GREEN])]);
+    canvas.state.shader.texels = Texels::Plain(texture);
+    for mask in [0b0011, 0b1100] {
+        canvas.state.raster.sample_mask = mask;
+        canvas.fill(WHOLE);
+    }
+    assert_eq!(canvas.art(), "RGRG RGRG");
+}
+
+#[rstest]
 #[case(CompareFunction::Never, ".... ....")]
 #[case(CompareFunction::NotEqual, ".... ....")]
 #[case(CompareFunction::Equal, "WWWW WWWW")]

@@ -20,6 +20,8 @@ pub(super) struct Abilities {
     pub separate_views: bool,
     /// Whether one draw can sample two textures.
     pub two_slots: bool,
+    /// Whether a copy from a texture always waits for the draws before it.
+    pub ordered_copies: bool,
 }
 
 impl Abilities {
@@ -59,6 +61,9 @@ impl Abilities {
             two_slots: !(info.backend == Backend::Gl
                 && flags.contains(DownlevelFlags::COMPUTE_SHADERS)
                 && is_before_4_2(&info.driver_info)),
+            // On Mesa 22.3's llvmpipe it does not, while an earlier pass still samples the texture.
+            ordered_copies: info.backend != Backend::Gl
+                || info.device_type != wgpu::DeviceType::Cpu,
         }
     }
 }

@@ -136,6 +136,10 @@ impl WgpuRenderer {
         let bytes = (pitch * height) as u64;
         let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
         let buffer = self.gpu.buffers.take(&self.gpu.device, usage, bytes)?;
+        if !self.gpu.abilities.ordered_copies {
+            let draws = self.submit(|_| {})?;
+            self.gpu.device.wait(&draws)?;
+        }
         let submission = self.submit(|encoder| {
             let source = texture.texture.as_image_copy();
             encoder.copy_texture_to_buffer(

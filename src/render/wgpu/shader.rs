@@ -11,6 +11,9 @@
 //! - **The sample mask.** wgpu drops a pipeline's mask on OpenGL and Metal, and cannot compile a
 //!   shader's own mask for OpenGL. So the shader runs for each sample, and discards those masked.
 //! - **The scissor on a multisampled target.** Mesa 22.3 lets some samples past its edges.
+//!
+//! Depth and the sample mask make the shader run for each sample. Some drivers then interpolate every
+//! input at the sample, so the shader asks all to, and steps back to the pixel's centre itself.
 
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
@@ -30,7 +33,7 @@ pub(super) struct Variant {
     inverted: bool,
     alpha_test: bool,
     depth: bool,
-    depth_per_sample: bool,
+    per_sample: bool,
     scissor: bool,
     sample_mask: bool,
     targets: usize,
@@ -46,21 +49,27 @@ impl Variant {
                 || sampled.min != sampled.mag
                 || !draw.vertices.iter().all(|vertex| is_near(vertex.uv[slot]))
         };
+        let sample_mask = !draw.raster.sample_mask & every_sample(samples) != 0;
         Self {
             textures: textures(draw).count(),
             explicit_lookup: textures(draw).enumerate().any(is_unusual),
             inverted: matches!(draw.shader.texels, Texels::Inverted(_)),
             alpha_test: draw.shader.alpha_test.is_some(),
             depth: tests_depth,
-            depth_per_sample: tests_depth && samples > 1,
+            per_sample: sample_mask || (tests_depth && samples > 1),
             scissor: samples > 1 && draw.scissor != draw.viewport.rect,
-            sample_mask: !draw.raster.sample_mask & every_sample(samples) != 0,
+            sample_mask,
             targets: draw.targets.len(),
         }
     }
 
     pub fn has_parameters(self) -> bool {
-        self.explicit_lookup || self.alpha_test || self.depth || self.scissor || self.sample_mask
+        self.explicit_lookup
+            || self.alpha_test
+            || self.depth
+            || self.scissor
+            || self.sample_mask
+            || self.per_sample
     }
 
     /// The variant's WGSL.
@@ -119,7 +128,7 @@ pub(super) struct Parameters {
     slope_bias: f32,
     depth_scale: DepthScale,
     sample_mask: u32,
-    padding: u32,
+    viewport_size: u32,
 }
 
 impl Parameters {
@@ -141,6 +150,7 @@ impl Parameters {
             slope_bias: finite(draw.raster.slope_bias),
             depth_scale: DepthScale::of(depth_format),
             sample_mask: draw.raster.sample_mask,
+            viewport_size: (draw.viewport.rect.height << 16 | draw.viewport.rect.width) as u32,
             ..Self::zeroed()
         };
         if let Some((function, reference)) = draw.shader.alpha_test {
@@ -207,7 +217,7 @@ mod tests {
                 inverted: flag(1),
                 alpha_test: flag(2),
                 depth: flag(3),
-                depth_per_sample: flag(4),
+                per_sample: flag(4),
                 scissor: flag(5),
                 sample_mask: flag(7),
                 targets: if flag(6) { 4 } else { 1 },

@@ -26,19 +26,21 @@ struct Parameters {
     depth_steps: f32,
     depth_step: f32,
     sample_mask: u32,
-    padding: u32,
+    // The width in the low half, and the height in the high one.
+    viewport_size: u32,
 }
 
 var<immediate> parameters: Parameters;
 
+{% set interpolation = "@interpolate(perspective, sample)" if per_sample else "" %}
 struct Varyings {
     @builtin(position) position: vec4f,
-    @location(0) color: vec4f,
+    @location(0) {{ interpolation }} color: vec4f,
 {% for slot in range(textures) %}
-    @location({{ 1 + slot }}) uv{{ slot }}: vec2f,
+    @location({{ 1 + slot }}) {{ interpolation }} uv{{ slot }}: vec2f,
 {% endfor %}
-{% if depth %}
-    @location(3) {% if depth_per_sample %} @interpolate(perspective, sample) {% endif %} zw: vec2f,
+{% if depth or per_sample %}
+    @location(3) {{ interpolation }} clip: vec4f,
 {% endif %}
 }
 
@@ -97,6 +99,13 @@ fn stored_depth(zw: vec2f) -> f32 {
     return round(biased * parameters.depth_steps) * parameters.depth_step;
 }
 
+// From this sample to the centre of its pixel, in the steps of `dpdx` and `dpdy`.
+fn way_to_centre(clip: vec4f) -> vec2f {
+    let size = vec2f(vec2u(parameters.viewport_size & 0xffffu, parameters.viewport_size >> 16u));
+    let pixels = (clip.xy / clip.w + 1.0) * 0.5 * size;
+    return (0.5 - fract(pixels)) * sign(vec2f(dpdx(pixels.x), dpdy(pixels.y)));
+}
+
 fn passes_alpha_test(alpha: f32) -> bool {
     let excess = round(alpha * 255.0) - parameters.alpha_reference;
     let passes = parameters.alpha_passes;
@@ -116,8 +125,8 @@ fn vertex(
 {% for slot in range(textures) %}
     out.uv{{ slot }} = uv{{ slot }};
 {% endfor %}
-{% if depth %}
-    out.zw = position.zw;
+{% if depth or per_sample %}
+    out.clip = position;
 {% endif %}
     return out;
 }
@@ -130,16 +139,24 @@ fn fragment(
 {% endif %}
 ) -> Output {
     var out: Output;
-    var color = in.color;
+{% if per_sample %}
+    let way = way_to_centre(in.clip);
+{% endif %}
+{% for name in ["color", "uv0", "uv1"][:1 + textures] %}
+    var {{ name }} = in.{{ name }};
+{% if per_sample %}
+    {{ name }} += dpdx({{ name }}) * way.x + dpdy({{ name }}) * way.y;
+{% endif %}
+{% endfor %}
 {% if textures > 0 %}
-    let texel = texel0(in.uv0);
+    let texel = texel0(uv0);
     color *= {{ "vec4f(1.0 - texel.rgb, texel.a)" if inverted else "texel" }};
 {% endif %}
 {% if textures > 1 %}
-    color *= texel1(in.uv1) * vec4f(2.0, 2.0, 2.0, 1.0);
+    color *= texel1(uv1) * vec4f(2.0, 2.0, 2.0, 1.0);
 {% endif %}
 {% if depth %}
-    out.depth = stored_depth(in.zw);
+    out.depth = stored_depth(in.clip.zw);
 {% endif %}
 {% if sample_mask %}
     if (parameters.sample_mask & (1u << sample_index)) == 0u {
