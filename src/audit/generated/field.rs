@@ -1,9 +1,10 @@
 //! The values that govern a draw, listed from the API's schemas.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use schemars::{JsonSchema, schema_for};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::api::{
     Begin, BlendState, Clear, DepthStencilState, Draw, DrawPrimitives, DrawString,
@@ -17,6 +18,10 @@ pub enum Act {
     Text,
     Primitives,
     Clear,
+    /// A texture's or target's constructor.
+    Create,
+    /// `SetData` or `GetData`.
+    Transfer,
 }
 
 pub const BATCHED: &[Act] = &[Act::Sprite, Act::Text];
@@ -38,6 +43,14 @@ pub enum Group {
     DrawString,
     DrawPrimitives,
     Clear,
+    /// The slot above 1 that the effect reads.
+    HighSlot,
+    /// The vertex slot that the effect of a 3D draw reads.
+    VertexSlot,
+    NewTarget,
+    NewTexture,
+    SetData,
+    GetData,
 }
 
 /// One state property, effect parameter or call argument.
@@ -82,8 +95,14 @@ fn state<S: State>() -> (Vec<String>, Value) {
     (keys::<S::Patch>(), wire_value(S::default()))
 }
 
+/// The keys of this table of defaults.
+fn listed(defaults: Value) -> (Vec<String>, Value) {
+    let keys = defaults.as_object().into_iter().flat_map(Map::keys);
+    (keys.cloned().collect(), defaults)
+}
+
 impl Group {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 18] = [
         Self::Blend,
         Self::DepthStencil,
         Self::Rasterizer,
@@ -96,6 +115,12 @@ impl Group {
         Self::DrawString,
         Self::DrawPrimitives,
         Self::Clear,
+        Self::HighSlot,
+        Self::VertexSlot,
+        Self::NewTarget,
+        Self::NewTexture,
+        Self::SetData,
+        Self::GetData,
     ];
 
     /// Its name in ids, which for a state or a call is also its key on the wire.
@@ -113,11 +138,27 @@ impl Group {
             Self::DrawString => "draw_string",
             Self::DrawPrimitives => "draw_primitives",
             Self::Clear => "clear",
+            Self::HighSlot => "high_slot",
+            Self::VertexSlot => "vertex_slot",
+            Self::NewTarget => "new_target",
+            Self::NewTexture => "new_texture",
+            Self::SetData => "set_data",
+            Self::GetData => "get_data",
+        }
+    }
+
+    /// The slots that it stands for, if there are several.
+    pub fn slots(self) -> Range<u32> {
+        match self {
+            Self::HighSlot => 2..16,
+            Self::VertexSlot => 0..4,
+            _ => 0..0,
         }
     }
 
     pub fn fields(self) -> &'static [Field] {
-        static FIELDS: LazyLock<[Vec<Field>; 12]> = LazyLock::new(|| Group::ALL.map(Group::list));
+        static FIELDS: LazyLock<[Vec<Field>; Group::ALL.len()]> =
+            LazyLock::new(|| Group::ALL.map(Group::list));
         &FIELDS[self as usize]
     }
 
@@ -127,10 +168,9 @@ impl Group {
             Self::DepthStencil => state::<DepthStencilState>(),
             Self::Rasterizer => state::<RasterizerState>(),
             Self::Sampler | Self::SecondSampler => state::<SamplerState>(),
-            Self::Device => {
-                let keys = ["viewport", "depth_range", "scissor_rectangle", "texture1"];
-                (keys.map(String::from).into(), Value::Null)
-            }
+            Self::Device => listed(json!({
+                "viewport": null, "depth_range": null, "scissor_rectangle": null, "texture1": null,
+            })),
             Self::Effect => (keys::<EffectParameters>(), Value::Null),
             Self::Begin => (keys::<Begin>(), json!({ "sort": "Deferred" })),
             Self::Draw => (keys::<Draw>(), Value::Null),
@@ -140,6 +180,26 @@ impl Group {
                 json!({ "primitive": "TriangleList" }),
             ),
             Self::Clear => (keys::<Clear>(), Value::Null),
+            Self::HighSlot => {
+                let (keys, defaults) = state::<SamplerState>();
+                ([keys, vec!["texture".into()]].concat(), defaults)
+            }
+            // A vertex texture can only be point-sampled, and no named effect picks its level.
+            Self::VertexSlot => {
+                listed(json!({ "address_u": "Wrap", "address_v": "Wrap", "texture": null }))
+            }
+            Self::NewTarget => listed(json!({
+                "depth_format": "None", "samples": 1, "usage": "DiscardContents",
+                "format": "Color", "mipmap": false,
+            })),
+            Self::NewTexture => listed(json!({ "format": "Color", "mipmap": false })),
+            // A wrong count, or a rectangle of a wrong size, can only throw.
+            Self::SetData => listed(json!({
+                "texture": null, "level": 0, "origin": [0, 0], "start": 0, "data": null,
+            })),
+            Self::GetData => {
+                listed(json!({ "texture": null, "level": 0, "origin": [0, 0], "start": 0 }))
+            }
         };
         let is_value = |key: &String| {
             !NOT_VALUES.contains(&key.as_str()) && STATES.iter().all(|state| state.name() != key)
@@ -149,7 +209,7 @@ impl Group {
             .map(|(index, key)| Field {
                 group: self,
                 index,
-                default: defaults.get(&key).cloned(),
+                default: defaults.get(&key).filter(|value| !value.is_null()).cloned(),
                 key,
             })
             .collect()
@@ -169,6 +229,11 @@ impl Field {
         number.is_some_and(|number| !number.is_empty())
     }
 
+    /// Whether it goes back to its default when the device gets another surface to draw to.
+    pub fn follows_the_surface(&self) -> bool {
+        self.group == Group::Device && self.key != "texture1"
+    }
+
     /// The calls whose pixels it can change.
     pub fn acts(&self) -> &'static [Act] {
         match (self.group, &*self.key) {
@@ -177,10 +242,12 @@ impl Field {
             _ if self.needs_several_targets() => BATCHED,
             // A sprite brings its own texture, and has no coordinates for a second.
             (Group::Effect, "texture" | "texture2") => &[Act::Primitives],
-            (Group::Begin, _) => BATCHED,
+            (Group::Begin | Group::HighSlot, _) => BATCHED,
+            (Group::NewTarget | Group::NewTexture, _) => &[Act::Create],
+            (Group::SetData | Group::GetData, _) => &[Act::Transfer],
             (Group::Draw, _) => &[Act::Sprite],
             (Group::DrawString, _) => &[Act::Text],
-            (Group::DrawPrimitives, _) => &[Act::Primitives],
+            (Group::DrawPrimitives | Group::VertexSlot, _) => &[Act::Primitives],
             (Group::Clear, _) => &[Act::Clear],
             _ => DRAWN,
         }

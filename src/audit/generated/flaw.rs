@@ -41,6 +41,7 @@ listed! {
         Clear "clear" "a Clear",
         Present "present" "a Present",
         Flush "flush" "a flush",
+        Reset "reset" "a Reset",
     }
 }
 
@@ -61,6 +62,8 @@ listed! {
         Transform "transform" "the batch has a matrix",
         Text "text" "drawing text",
         Primitives "primitives" "drawing 3D primitives",
+        TargetData "target-data" "the texture is a render target",
+        CompressedData "compressed-data" "the texture is compressed",
     }
 }
 
@@ -72,25 +75,39 @@ pub enum Flaw {
     CachedOn(Owner),
     StoredOn(Owner),
     LostAfter(Event),
+    KeptAcross(Event),
     IgnoredWith(Condition),
+    IgnoredInSlot(u32),
 }
 
 impl Flaw {
     /// The distinct flaws that a field can have.
-    pub fn all(field: &Field) -> impl Iterator<Item = Self> {
-        // What holds in every call that uses the field would only repeat `Ignored`.
-        let varies = |condition: &Condition| match condition {
-            Condition::Text | Condition::Primitives => condition.acts() != field.acts(),
-            _ => true,
+    pub fn all(field: &Field) -> Vec<Self> {
+        let mut flaws = vec![Self::Ignored, Self::Stuck, Self::Late];
+        let owners = match field.acts() {
+            [Act::Create] => return flaws,
+            [Act::Transfer] => &[Owner::Texture],
+            _ => Owner::ALL,
         };
-        let conditions = Condition::ALL.iter().copied().filter(varies);
-        let owners = || Owner::ALL.iter().copied();
-        [Self::Ignored, Self::Stuck, Self::Late]
-            .into_iter()
-            .chain(owners().map(Self::CachedOn))
-            .chain(owners().map(Self::StoredOn))
-            .chain(Event::ALL.iter().copied().map(Self::LostAfter))
-            .chain(conditions.map(Self::IgnoredWith))
+        flaws.extend(owners.iter().copied().map(Self::CachedOn));
+        flaws.extend(owners.iter().copied().map(Self::StoredOn));
+        let is_transfer = |acts: &[Act]| acts == [Act::Transfer];
+        if !is_transfer(field.acts()) {
+            flaws.extend(Event::ALL.iter().copied().map(Self::LostAfter));
+        }
+        if field.follows_the_surface() {
+            flaws.extend([Event::Switch, Event::Reset].map(Self::KeptAcross));
+        }
+        let applies = |condition: &Condition| match condition {
+            // What holds in every call that uses the field would only repeat `Ignored`.
+            Condition::Text | Condition::Primitives if condition.acts() == field.acts() => false,
+            Condition::Effect if !field.group.slots().is_empty() => false,
+            _ => is_transfer(condition.acts()) == is_transfer(field.acts()),
+        };
+        let conditions = Condition::ALL.iter().copied().filter(applies);
+        flaws.extend(conditions.map(Self::IgnoredWith));
+        flaws.extend(field.group.slots().map(Self::IgnoredInSlot));
+        flaws
     }
 
     /// Its part of an id, and what it does to a value.
@@ -123,6 +140,16 @@ impl Flaw {
                 "lost after ",
                 event.names(),
                 ", until it changes",
+            ),
+            Self::KeptAcross(event) => join(
+                "kept-across-",
+                "kept across ",
+                event.names(),
+                " that should reset it",
+            ),
+            Self::IgnoredInSlot(slot) => (
+                format!("ignored-in-slot-{slot}"),
+                format!("is ignored in slot {slot}"),
             ),
             Self::IgnoredWith(condition) => {
                 join("ignored-with-", "ignored while ", condition.names(), "")
@@ -171,8 +198,9 @@ impl Flaw {
 
     /// The settings in which `field` comes out wrong, each with its wrong value.
     pub fn changes<'a>(self, field: &Field, trace: &'a Trace) -> BTreeMap<usize, &'a Value> {
-        let mut memory = Memory::default();
+        let mut by_slot = BTreeMap::<_, Memory>::new();
         let changes = trace.uses(field).filter_map(|(number, value, occasion)| {
+            let memory = by_slot.entry(occasion.slot).or_default();
             let used = memory.recall(self, value, occasion);
             memory.last = Some((value, occasion));
             (used != value).then_some((number, used))
@@ -184,7 +212,8 @@ impl Flaw {
 impl Owner {
     fn acts(self) -> &'static [Act] {
         match self {
-            Self::Texture | Self::Effect => DRAWN,
+            Self::Texture => &[Act::Sprite, Act::Text, Act::Primitives, Act::Transfer],
+            Self::Effect => DRAWN,
             Self::Target => ANY,
             Self::Batch => BATCHED,
         }
@@ -198,6 +227,7 @@ impl Condition {
             Self::Effect => DRAWN,
             Self::Text => &[Act::Text],
             Self::Primitives => &[Act::Primitives],
+            Self::TargetData | Self::CompressedData => &[Act::Transfer],
             _ => ANY,
         }
     }
@@ -226,7 +256,8 @@ impl<'a> Memory<'a> {
         self.held.insert(match flaw {
             Flaw::Ignored => &DEFAULT,
             Flaw::IgnoredWith(condition) if now.conditions.contains(&condition) => &DEFAULT,
-            Flaw::IgnoredWith(_) => value,
+            Flaw::IgnoredInSlot(slot) if now.slot == slot => &DEFAULT,
+            Flaw::IgnoredWith(_) | Flaw::IgnoredInSlot(_) => value,
             Flaw::Stuck => held,
             Flaw::Late if unchanged.is_some() => held,
             Flaw::Late => self.last.map_or(value, |last| last.0),
@@ -245,6 +276,13 @@ impl<'a> Memory<'a> {
                 Some((_, then)) if then.count(event) != now.count(event) => &DEFAULT,
                 Some(_) => held,
                 None => value,
+            },
+            Flaw::KeptAcross(event) => match self.last {
+                Some((_, then)) if value.is_null() && then.placements == now.placements => {
+                    let is_kept = unchanged.is_some() || then.count(event) != now.count(event);
+                    if is_kept { held } else { value }
+                }
+                _ => value,
             },
         })
     }

@@ -7,10 +7,12 @@
 mod field;
 mod flaw;
 mod replay;
+mod resources;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod tracer;
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,8 +22,9 @@ use self::field::{Field, Group};
 use self::flaw::Flaw;
 use self::replay::{Changes, replay};
 pub use self::survey::Survey;
-use self::trace::{Trace, Tracer};
-use crate::api::{BackendInfo, Call, Reply, form};
+use self::trace::Trace;
+use self::tracer::Tracer;
+use crate::api::{BackendInfo, Call, Reply, Script, form};
 use crate::backend::{Abort, Backend, Launcher};
 
 /// One flaw in one field.
@@ -44,8 +47,11 @@ pub struct Fault {
 pub fn all() -> &'static [Fault] {
     static ALL: LazyLock<Vec<Fault>> = LazyLock::new(|| {
         let fields = Group::ALL.into_iter().flat_map(Group::fields);
-        let faults =
-            fields.flat_map(|field| Flaw::all(field).map(move |flaw| Fault::new(field, flaw)));
+        let faults = fields.flat_map(|field| {
+            Flaw::all(field)
+                .into_iter()
+                .map(move |flaw| Fault::new(field, flaw))
+        });
         faults.collect()
     });
     &ALL
@@ -81,6 +87,41 @@ impl Fault {
     }
 }
 
+/// Longer cases are runs of one sprite, which cost much and change no state.
+const MOST_CALLS: usize = 400;
+
+/// A script that has been traced once, so that many faults can be tried on it quickly.
+pub(super) struct Rehearsal(Trace);
+
+impl Rehearsal {
+    /// Nothing if no fault can show in this script.
+    pub fn new(script: &Script) -> Option<Self> {
+        let mut tracer = Tracer::default();
+        let is_traced =
+            script.len() <= MOST_CALLS && script.calls().all(|call| tracer.call(call).is_ok());
+        let trace = tracer.trace;
+        let mut answers = script.calls().zip(&trace.replies);
+        let is_usable = is_traced
+            && answers.any(|(call, reply)| shows_texels(call, reply))
+            && replays_as_it_ran(&trace);
+        is_usable.then_some(Self(trace))
+    }
+
+    /// The replies with this fault, if they differ from the sound ones.
+    pub fn with(&self, fault: &Fault) -> Option<Vec<Reply>> {
+        let replies = replay(&self.0, Some(&fault.changes(&self.0)?))?;
+        (replies != self.0.replies).then_some(replies)
+    }
+}
+
+/// Whether this is a reply that a fault can change.
+fn shows_texels(call: &Call, reply: &Reply) -> bool {
+    matches!(
+        (call, reply),
+        (_, Reply::Pixels(_)) | (Call::ReadData(_), Reply::Value(_))
+    )
+}
+
 /// Whether a replay with no changes gives the pixels that the reference gave. It does not for the
 /// few cases that turn on something besides the fields, such as a pass applied by hand.
 fn replays_as_it_ran(trace: &Trace) -> bool {
@@ -110,9 +151,9 @@ impl Backend for Flawed {
             let changes = self.0.changes(trace)?;
             replays_as_it_ran(trace).then(|| replay(trace, Some(&changes))?.pop())?
         };
-        Ok(match sound {
-            Reply::Pixels(_) => flawed().unwrap_or(sound),
-            _ => sound,
+        Ok(match shows_texels(call, &sound) {
+            true => flawed().unwrap_or(sound),
+            false => sound,
         })
     }
 }

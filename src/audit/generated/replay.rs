@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::field::{Field, Group, STATES};
+use super::resources;
 use super::trace::{Setting, Step, Trace};
 use crate::api::{Call, Name, Reply, Size};
 use crate::backend::Backend;
@@ -24,13 +25,25 @@ pub fn replay(trace: &Trace, changes: Option<&Changes>) -> Option<Vec<Reply>> {
     let mut reference = Reference::new(SoftwareRenderer::default());
     let mut make = |call: &Call| {
         let reply = reference.call(call).ok()?;
-        matches!(reply, Reply::Done | Reply::Pixels(_)).then_some(reply)
+        (reply == Reply::Done || super::shows_texels(call, &reply)).then_some(reply)
+    };
+    let change_in = |number: usize| {
+        changes.and_then(|(field, values)| Some((field.index, *values.get(&number)?)))
     };
     let mut replies = trace.replies.clone();
     for step in &trace.steps {
         match step {
-            Step::Other(call) => drop(make(call)?),
-            Step::Read(number, call) => replies[*number] = make(call)?,
+            Step::Other {
+                number,
+                call,
+                setting,
+            } => {
+                replies[*number] = match setting.filter(|setting| change_in(*setting).is_some()) {
+                    Some(setting) => changed(call, &trace.settings[setting], change_in(setting))
+                        .map_or(Some(Reply::Done), |call| make(&call))?,
+                    None => make(call)?,
+                };
+            }
             Step::Flush {
                 device,
                 size,
@@ -38,9 +51,7 @@ pub fn replay(trace: &Trace, changes: Option<&Changes>) -> Option<Vec<Reply>> {
             } => {
                 let settings = settings.clone().map(|number| {
                     let setting = &trace.settings[number];
-                    let change = changes
-                        .and_then(|(field, values)| Some((field.index, *values.get(&number)?)));
-                    (setting, given(setting, change))
+                    (setting, given(setting, change_in(number)))
                 });
                 for call in calls(device, *size, settings) {
                     // A draw that has lost an argument that it cannot do without draws nothing.
@@ -52,6 +63,18 @@ pub fn replay(trace: &Trace, changes: Option<&Changes>) -> Option<Vec<Reply>> {
         }
     }
     Some(replies)
+}
+
+/// A constructor or a transfer with one argument changed, unless it has lost one that it cannot do without.
+fn changed(call: &Call, setting: &Setting, change: Option<(usize, &Value)>) -> Option<Call> {
+    let mut arguments = given(setting, change);
+    for field in setting.group.fields() {
+        if !arguments.contains_key(&field.key) {
+            arguments.insert(field.key.clone(), field.default.clone()?);
+        }
+    }
+    arguments.extend(setting.rest.clone());
+    serde_json::from_value(resources::with_arguments(call, arguments)).ok()
 }
 
 /// The values of a setting that are not defaults, by key.
@@ -78,6 +101,21 @@ fn calls<'a>(
             group if STATES.contains(&group) => drop(states.insert(name.into(), values.into())),
             Group::SecondSampler => {
                 calls.push(json!({ "set": { "device": device, "slot": 1, "sampler": values } }));
+            }
+            group @ (Group::HighSlot | Group::VertexSlot) => {
+                let prefix = if group == Group::VertexSlot {
+                    "vertex_"
+                } else {
+                    ""
+                };
+                let texture = values.swap_remove("texture");
+                values.extend(setting.rest.clone());
+                calls.push(json!({ "set": {
+                    "device": device,
+                    "slot": setting.occasion.slot,
+                    format!("{prefix}sampler"): values,
+                    format!("{prefix}texture"): texture,
+                } }));
             }
             Group::Device => {
                 let whole = json!([0, 0, width, height]);

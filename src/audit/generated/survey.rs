@@ -10,18 +10,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Fault;
-use super::replay::replay;
-use super::trace::{Trace, Tracer};
+use super::{Fault, Rehearsal};
 use crate::api::{BackendInfo, Call, Reply};
 use crate::backend::{Abort, Backend};
 use crate::judge::{Status, judge};
 use crate::reference::Reference;
 use crate::render::software::SoftwareRenderer;
 use crate::scene::{Case, LoadError, Plan, Suite};
-
-/// Longer cases are runs of one sprite, which cost much and change no state.
-const MOST_CALLS: usize = 400;
 
 /// Which case catches each fault.
 #[derive(Serialize)]
@@ -77,29 +72,23 @@ impl<'a> Survey<'a> {
 struct Traced<'a> {
     id: &'a str,
     plan: Arc<Plan>,
-    trace: Trace,
+    rehearsal: Rehearsal,
 }
 
 impl<'a> Traced<'a> {
     fn new(case: &'a Case) -> Result<Option<Self>, LoadError> {
-        let (plan, mut tracer) = (case.plan()?, Tracer::default());
-        let is_traced = plan.script.len() <= MOST_CALLS
-            && plan.script.calls().all(|call| tracer.call(call).is_ok());
-        let trace = tracer.trace;
-        let has_pixels = |reply: &Reply| matches!(reply, Reply::Pixels(_));
-        let is_usable = is_traced
-            && trace.replies.iter().any(has_pixels)
-            && super::replays_as_it_ran(&trace)
-            && passes(&plan, trace.replies.clone());
-        let id = &case.id;
-        Ok(is_usable.then_some(Self { id, plan, trace }))
+        let (id, plan) = (&case.id, case.plan()?);
+        let rehearsal = Rehearsal::new(&plan.script)
+            .filter(|rehearsal| passes(&plan, rehearsal.0.replies.clone()));
+        Ok(rehearsal.map(|rehearsal| Self {
+            id,
+            plan,
+            rehearsal,
+        }))
     }
 
     fn catches(&self, fault: &Fault) -> bool {
-        let replies = (fault.changes(&self.trace))
-            .and_then(|changes| replay(&self.trace, Some(&changes)))
-            .filter(|replies| *replies != self.trace.replies);
-        replies.is_some_and(|replies| !passes(&self.plan, replies))
+        (self.rehearsal.with(fault)).is_some_and(|replies| !passes(&self.plan, replies))
     }
 }
 
