@@ -161,6 +161,15 @@ impl Limits {
 
 /// Refuses to blend, or to mask channels, into floats.
 pub fn check_drawing(format: SurfaceFormat, state: BlendState, write_mask: u8) -> Result {
+    let replaces = || is_opaque(state) && write_mask == 0b1111;
+    supported(
+        !format.is_float() || format == SurfaceFormat::HdrBlendable || replaces(),
+        "only HdrBlendable floats can be blended into or masked",
+    )
+}
+
+/// Whether a fragment replaces what was there.
+pub fn is_opaque(state: BlendState) -> bool {
     let factors = [
         state.color_source_blend,
         state.color_destination_blend,
@@ -168,15 +177,8 @@ pub fn check_drawing(format: SurfaceFormat, state: BlendState, write_mask: u8) -
         state.alpha_destination_blend,
     ];
     let functions = [state.color_blend_function, state.alpha_blend_function];
-    let replaces = || {
-        factors == [Blend::One, Blend::Zero, Blend::One, Blend::Zero].map(OrRaw::from)
-            && functions == [BlendFunction::Add.into(); 2]
-            && write_mask == 0b1111
-    };
-    supported(
-        !format.is_float() || format == SurfaceFormat::HdrBlendable || replaces(),
-        "only HdrBlendable floats can be blended into or masked",
-    )
+    factors == [Blend::One, Blend::Zero, Blend::One, Blend::Zero].map(OrRaw::from)
+        && functions == [BlendFunction::Add.into(); 2]
 }
 
 /// What a factor means for the alpha channel.

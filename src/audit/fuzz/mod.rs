@@ -11,6 +11,8 @@ mod hunter;
 mod oracle;
 mod scope;
 mod shrink;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
@@ -180,43 +182,5 @@ impl Fuzzer {
             bad_ending: tally.bad_ending,
             failed_start: tally.failed_start,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::audit::faults;
-
-    /// The fuzzer's own measure, with no help from the scenes. docs/auditing.md has the figures.
-    #[test]
-    #[ignore = "takes a few minutes"]
-    fn the_fuzzer_finds_most_seeded_faults_and_shrinks_them() {
-        let fuzzer = Fuzzer {
-            seed: 11,
-            cases: 5000,
-            time: None,
-            most_wrong_frames: 1,
-            stop: Arc::default(),
-            authorities: Vec::new(),
-            clean_room: false,
-            jobs: thread::available_parallelism().unwrap(),
-        };
-        let (mut steps, mut missed) = (Vec::new(), Vec::new());
-        for fault in faults::all() {
-            let report = fuzzer.run(&*fault.launcher(), &|_, _| {});
-            match report
-                .findings
-                .iter()
-                .find(|finding| finding.scene.is_some())
-            {
-                Some(finding) => steps.push(finding.steps),
-                None => missed.push(fault.id),
-            }
-        }
-        steps.sort();
-        let (found, all, median) = (steps.len(), faults::all().len(), steps[steps.len() / 2]);
-        println!("found {found} of {all}; median {median} steps; missed {missed:?}");
-        assert!(found * 10 >= all * 9 && median <= 5);
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::draft::Draft;
 use super::scope::Scope;
 use crate::api::{Call, Color, Image, Reply, Script, wire_value};
-use crate::audit::variation::{more_mixed_ties, plain_reference, variations};
+use crate::audit::variation::{loose_variations, plain_reference, variations};
 use crate::backend::{Abort, Backend, run_catching_panics};
 use crate::judge::values;
 use crate::reference::Reference;
@@ -66,7 +66,7 @@ impl Oracle {
             variations: variations()
                 .into_iter()
                 .map(|variation| variation.backend)
-                .chain(more_mixed_ties())
+                .chain(loose_variations())
                 .collect(),
             scope,
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::api::{
-    Call, ClearOverload, DrawString, ErrorKind, Feature, Name, Property, Reply, Script,
+    Call, ClearOverload, DrawPrimitives, DrawString, ErrorKind, Feature, Name, PrimitiveType,
+    Property, Reply, Script,
 };
 use crate::backend::{Backend, catching_panics};
 use crate::reference::Reference;
@@ -49,12 +50,16 @@ impl Scope {
         // A reference that breaks leaves nothing more to compare.
         _ = catching_panics(|| {
             reference.reset()?;
+            let mut follows_reset = false;
             for call in script.calls() {
                 if !self.admits(call, reference) {
                     break;
                 }
                 let reply = reference.call(call)?;
-                if self.is_clean_room && may_rest_on_decompiled(call, &reply, reference) {
+                follows_reset |= matches!(call, Call::ResetDevice(_));
+                if is_unchecked(call, &reply, reference, follows_reset)
+                    || (self.is_clean_room && may_rest_on_decompiled(call, &reply, reference))
+                {
                     break;
                 }
                 let is_spoilt =
@@ -123,7 +128,10 @@ fn standing(call: &Call, state: &Reference) -> Standing {
         }
         // `texture.contents` is tentative.
         Call::SetData(_) | Call::WriteData(_) => (state.has_open_batch(), false),
-        Call::ResetDevice(_) => (state.has_open_batch(), false),
+        Call::ResetDevice(_) => (
+            state.has_open_batch() || state.has_more_than_states(),
+            false,
+        ),
         Call::ReadData(data) | Call::ReadBackBuffer(data) => {
             (state.is_undefined(&data.texture), false)
         }
@@ -151,6 +159,34 @@ fn standing(call: &Call, state: &Reference) -> Standing {
         (false, true) => Standing::OnlyByCna,
         (false, false) => Standing::Specified,
     }
+}
+
+/// Whether the call that has just been made is one that its contract leaves unchecked. A queued
+/// batch's states are known only once its End has put them on the device.
+fn is_unchecked(call: &Call, reply: &Reply, state: &Reference, follows_reset: bool) -> bool {
+    let is_transfer = matches!(
+        call,
+        Call::SetData(_) | Call::WriteData(_) | Call::ReadData(_)
+    );
+    match (call, reply) {
+        // `data.refused`.
+        (_, Reply::Error(error)) if error.kind == ErrorKind::ArgumentOutOfRange => is_transfer,
+        // Both show whether a Reset has emptied slot 0.
+        (_, Reply::Error(_)) => is_transfer && follows_reset,
+        (Call::Get(get), _) => get.property == Property::Texture && follows_reset,
+        (Call::DrawPrimitives(draw), _) if is_lines(draw) && !state.draws_lines_plainly() => true,
+        _ if call.draws() || matches!(call, Call::End(_) | Call::Batcher(_)) => {
+            state.blends_into_another_format() || state.has_wireframe_in_a_viewport()
+        }
+        _ => false,
+    }
+}
+
+fn is_lines(draw: &DrawPrimitives) -> bool {
+    matches!(
+        draw.primitive,
+        PrimitiveType::LineList | PrimitiveType::LineStrip
+    )
 }
 
 /// It errs towards yes: many of the rules for exceptions, and all the order among them, are decompiled.

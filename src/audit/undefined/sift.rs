@@ -19,7 +19,10 @@ pub fn may_use_undefined(plan: &Plan) -> bool {
         let may_use = match call {
             Call::ReadPixels(name) => is_undefined(name),
             Call::ReadLevel(read) => is_undefined(&read.texture),
-            Call::ReadData(read) => is_undefined(&read.texture),
+            Call::ReadData(read) | Call::ReadBackBuffer(read) => is_undefined(&read.texture),
+            Call::Create(create) => {
+                matches!(&create.object, Object::Saved(saved) if is_undefined(&saved.texture))
+            }
             // Most effects spoil every target but the first.
             Call::Set(set) => {
                 (set.render_targets.as_ref()).is_some_and(|targets| may_throw || targets.len() > 1)

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use crate::audit::hooked::{Drawn, Sizes, sampled_by};
 use crate::reference::geometry::size_of;
 use crate::render::software::SoftwareRenderer;
-use crate::render::{DrawCall, Renderer};
+use crate::render::{ClipVertex, DrawCall, Renderer};
 
 pub type Draw = fn(&mut SoftwareRenderer, &DrawCall, &Sizes) -> Drawn;
 
@@ -22,20 +22,32 @@ pub fn measuring_slopes(renderer: &mut SoftwareRenderer, draw: &DrawCall, _: &Si
         return renderer.draw(draw);
     }
     let to_pixels = size_of(draw.viewport.rect).extend(1.0);
+    each_triangle(renderer, draw, |triangle, corners| {
+        let [a, b, c] = corners.map(|corner| Vec4::from(corner.position).project() * to_pixels);
+        let gradient = Vec3::cross(b - a, c - a).truncate().abs();
+        let excess = gradient.length() / gradient.max_element();
+        if excess.is_finite() {
+            triangle.raster.slope_bias *= excess;
+        }
+    })
+}
+
+/// Draws the triangles one by one, each as `change` leaves it after a look at its corners.
+pub fn each_triangle(
+    renderer: &mut SoftwareRenderer,
+    draw: &DrawCall,
+    change: impl Fn(&mut DrawCall, [ClipVertex; 3]),
+) -> Drawn {
     draw.indices
         .as_chunks::<3>()
         .0
         .iter()
         .try_for_each(|indices| {
-            let [a, b, c] = indices.map(|index| {
-                Vec4::from(draw.vertices[index as usize].position).project() * to_pixels
-            });
-            let gradient = Vec3::cross(b - a, c - a).truncate().abs();
             let mut triangle = DrawCall { indices, ..*draw };
-            let excess = gradient.length() / gradient.max_element();
-            if excess.is_finite() {
-                triangle.raster.slope_bias *= excess;
-            }
+            change(
+                &mut triangle,
+                indices.map(|index| draw.vertices[index as usize]),
+            );
             renderer.draw(&triangle)
         })
 }

@@ -1,7 +1,9 @@
 //! The ways in which a correct implementation may differ from the reference.
 
 mod drivers;
+mod loose;
 
+pub use self::loose::loose_variations;
 use super::hooked;
 use crate::api::SpriteSortMode;
 use crate::reference::{Reference, SortEntry, Sorter};
@@ -190,11 +192,6 @@ fn with_mixed_ties(borders: u32) -> Reference {
         renderer.set_texel_ties(TexelTies::DownAt(masks));
         renderer.draw(draw)
     })
-}
-
-/// Many more mixes of texel ties than [`variations`] has. The fuzzer meets rarer cases than authors do.
-pub fn more_mixed_ties() -> impl Iterator<Item = Reference> {
-    (0..16).map(|seed| with_mixed_ties(fastrand::Rng::with_seed(seed).u32(..)))
 }
 
 fn in_call_order(_: SpriteSortMode, entries: &mut [SortEntry]) {

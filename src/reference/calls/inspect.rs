@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::Reference;
 use super::objects::Object;
-use crate::api::Name;
+use crate::api::{FillMode, Name, Rect, SurfaceFormat};
+use crate::reference::device::Device;
+use crate::reference::profile::is_opaque;
 use crate::reference::texture::Texture;
 use crate::render::SurfaceId;
 
@@ -39,6 +41,46 @@ impl Reference {
                 || device.overrides != Default::default()
                 || device.viewport().max_depth != 1.0
         })
+    }
+
+    /// Whether a device has a value set over a state's own, or a texture in any slot but the first.
+    pub(crate) fn has_more_than_states(&self) -> bool {
+        self.any_device(|device| {
+            device.overrides != Default::default()
+                || (1..16).any(|slot| matches!(device.texture(slot), Ok(Some(_))))
+                || (0..4).any(|slot| matches!(device.vertex_texture(slot), Ok(Some(_))))
+        })
+    }
+
+    /// Whether no line meets multisampling, a depth bias or a two-sided stencil test.
+    pub(crate) fn draws_lines_plainly(&self) -> bool {
+        !self.any_device(|device| {
+            let rasterizer = device.rasterizer().values();
+            device.surfaces()[0].spec.samples > 1
+                || rasterizer.depth_bias.0 != 0.0
+                || rasterizer.slope_scale_depth_bias.0 != 0.0
+                || device.depth_stencil().values().two_sided_stencil_mode
+        })
+    }
+
+    /// Hardware rounds such a target after each draw, and the reference only when it is unbound.
+    pub(crate) fn blends_into_another_format(&self) -> bool {
+        self.any_device(|device| {
+            device.surfaces()[0].shape.format != SurfaceFormat::Color
+                && !is_opaque(device.blend().values())
+        })
+    }
+
+    /// OpenGL lets a line on the viewport's edge spill over it.
+    pub(crate) fn has_wireframe_in_a_viewport(&self) -> bool {
+        self.any_device(|device| {
+            device.rasterizer().values().fill_mode == FillMode::WireFrame.into()
+                && device.viewport().rect != Rect::of_size(device.surfaces()[0].spec.size)
+        })
+    }
+
+    fn any_device(&self, holds: impl Fn(&mut Device) -> bool) -> bool {
+        (self.case.objects.devices()).any(|device| holds(&mut device.borrow_mut()))
     }
 
     pub(crate) fn has_disposed_texture(&self) -> bool {

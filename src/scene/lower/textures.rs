@@ -65,9 +65,10 @@ pub fn read_texture(node: Node, painter: &Painter) -> Result<(Object, Option<Sur
     let format = keys.format.unwrap_or_default();
     let has_texels = source.is_given() || keys.bytes.is_some() || keys.mips.is_some();
     let is_alone = !has_texels && keys.format.is_none() && !keys.mipmap;
+    let is_streamed = keys.stream.is_some() || keys.stream_bytes.is_some();
     if keys.saved.is_some() || keys.jpeg {
-        let (Some(texture), Some(size), None, true) =
-            (keys.saved, keys.size, keys.stream, is_alone)
+        let (Some(texture), Some(size), false, true) =
+            (keys.saved, keys.size, is_streamed, is_alone)
         else {
             return Err(node.flaw("`saved` needs a `size`, and goes only with that and `jpeg`"));
         };
@@ -79,11 +80,18 @@ pub fn read_texture(node: Node, painter: &Painter) -> Result<(Object, Option<Sur
         };
         return Ok((Object::Saved(saved), Some(Surface::plain(size))));
     }
-    if let Some(path) = &keys.stream {
+    if is_streamed {
         if !is_alone {
             return Err(node.flaw("`stream` goes only with `device` and `size`"));
         }
-        let (file, size) = painter.stream(path, keys.size, node.at("stream"))?;
+        let (file, size) = match (&keys.stream, keys.stream_bytes, keys.size) {
+            (Some(path), None, size) => painter.stream(path, size, node.at("stream"))?,
+            (None, Some(file), Some(size)) => {
+                (painter.reserve(size, 1)).map_err(|flaw| flaw.or_at(node.at("size").span()))?;
+                (file, Some(size))
+            }
+            _ => return Err(node.flaw("`stream_bytes` needs a `size`, and no `stream`")),
+        };
         let device = keys.device;
         return Ok((
             Object::Stream(StreamSpec { device, file }),

@@ -116,6 +116,8 @@ pub struct TextureKeys {
     pub bytes: Option<Bytes>,
     /// A file from the scene's folder, for the backend's own `Texture2D.FromStream`.
     pub stream: Option<String>,
+    /// Instead of `stream`, the file itself, in hex.
+    pub stream_bytes: Option<Bytes>,
     /// Another texture or target, to save as a PNG at `size` and load again.
     pub saved: Option<Name>,
     /// Saves that as a JPEG instead.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::states::STATE_KEYS;
-use super::{Generator, SIZE, Theme};
+use super::{Generator, Theme};
 use crate::api::Feature;
 use crate::scene::Authority;
 
@@ -20,6 +20,14 @@ impl Generator<'_> {
             if self.wants(Theme::Targets, 2) {
                 self.switch_target();
             }
+            if self.wants(Theme::Transfers, 2) {
+                self.transfers();
+            }
+            self.fill_slots();
+            if self.wants(Theme::Primitives, 2) {
+                let draw = self.primitives();
+                self.push(draw);
+            }
             if self.wants(Theme::Batcher, 2) {
                 self.batcher();
             } else if self.wants(Theme::History, 2) {
@@ -27,8 +35,10 @@ impl Generator<'_> {
             } else if self.scope.holds_to(Authority::Xna) || self.scope.holds_to(Authority::Cna) {
                 self.batch();
             }
-            if self.wants(Theme::BackBuffer, 4) && !self.is_on_target {
-                self.present();
+            if (self.wants(Theme::BackBuffer, 4) || self.wants(Theme::Reset, 2))
+                && !self.is_on_target
+            {
+                self.end_frame();
             }
         }
         (0..self.random.u8(0..=2)).for_each(|_| self.aside());
@@ -50,23 +60,24 @@ impl Generator<'_> {
         };
         let between_depths = self.pick(&[0.125, 0.375, 0.625, 0.875]);
         self.push(json!({ "begin": { "depth_stencil": test } }));
-        self.push(json!({ "draw": { "texture": "white", "dest": [0, 0, SIZE[0], SIZE[1]], "color": "Magenta", "layer_depth": between_depths } }));
+        self.push(json!({ "draw": { "texture": "white", "dest": [0, 0, self.size[0], self.size[1]], "color": "Magenta", "layer_depth": between_depths } }));
         self.push(json!({ "end": {} }));
         self.read("device");
     }
 
-    pub(super) fn present(&mut self) {
-        self.read("device");
-        self.push(json!({ "present": {} }));
-        self.clear_all();
-    }
-
-    pub(super) fn read(&mut self, surface: &str) {
-        self.push(json!({ "expect_pixels": { "of": surface, "color": "Black" } }));
+    fn fill_slots(&mut self) {
+        let steps = [
+            self.wants(Theme::Effects, 2).then(|| self.filled_slot(1)),
+            self.has(Theme::Slots).then(|| self.filled_slot(self.slot)),
+            self.has(Theme::VertexTextures)
+                .then(|| self.filled_vertex_slot()),
+        ];
+        self.steps.extend(steps.into_iter().flatten());
     }
 
     fn batch(&mut self) {
-        let begin = self.begin_arguments();
+        let mut begin = self.begin_arguments();
+        self.fit_to_the_target(&mut begin);
         self.push(json!({ "begin": begin }));
         for _ in 0..if self.one_in(12) {
             0
@@ -110,11 +121,11 @@ impl Generator<'_> {
             return;
         };
         let step = match theme {
-            Theme::Raster => {
-                json!({ "set": { "scissor_rectangle": self.rect_in(self.surface()) } })
-            }
+            Theme::Raster => self.scissor(),
             Theme::Viewport => self.viewport(),
-            Theme::Primitives => self.quad(),
+            Theme::Primitives | Theme::Lines | Theme::VertexTextures => self.primitives(),
+            Theme::Slots => self.filled_slot(self.slot),
+            Theme::Multisampling => json!({ "set": { "multi_sample_mask": self.sample_mask() } }),
             Theme::Blend if self.one_in(3) => json!({ "set": { "blend_factor": self.color() } }),
             Theme::Stencil if self.one_in(4) => {
                 json!({ "set": { "reference_stencil": self.random.u8(0..3) } })
@@ -137,11 +148,9 @@ impl Generator<'_> {
                 json!({ "set": { key: self.state(key) } })
             }
             Theme::Text => json!({ "measure_string": { "font": "font", "text": self.text() } }),
-            Theme::Effects if self.one_in(4) => {
-                json!({ "set": { "texture": self.pick(&["tile", "odd"]), "slot": 1 } })
-            }
+            Theme::Effects if self.one_in(4) => self.filled_slot(1),
             Theme::Effects => {
-                let of = self.pick(&["basic", "basic_too", "cutout"]);
+                let of = self.pick(&["basic", "basic_too", "cutout", "dual"]);
                 json!({ "edit": { "of": of, "parameters": self.parameter(of) } })
             }
             Theme::StateObjects => self.edit(),
@@ -161,34 +170,6 @@ impl Generator<'_> {
             _ => return,
         };
         self.push(step);
-    }
-
-    pub(super) fn clear_all(&mut self) {
-        let color = self.color();
-        self.push(json!({ "clear": { "color": color } }));
-    }
-
-    fn viewport(&mut self) -> Value {
-        let [x, y, width, height] = self.rect_in(self.surface());
-        self.viewport = [width, height];
-        let viewport = if self.wants(Theme::Depth, 3) {
-            json!([x, y, width, height, 0.25, 0.75])
-        } else {
-            json!([x, y, width, height])
-        };
-        json!({ "set": { "viewport": viewport } })
-    }
-
-    pub(super) fn switch_target(&mut self) {
-        self.is_on_target ^= true;
-        self.viewport = self.surface();
-        self.push(json!({ "set": { "render_targets": if self.is_on_target { &["canvas"][..] } else { &[] } } }));
-        if self.has(Theme::BackBuffer) || (self.is_on_target && !self.one_in(4)) {
-            self.clear_all();
-        }
-        if !self.is_on_target {
-            self.read("canvas");
-        }
     }
 
     fn edit(&mut self) -> Value {

@@ -2,17 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Generator, SIZE, TARGET_SIZE, Theme};
-use crate::api::CompareFunction;
+use super::{Generator, TARGET_SIZE, Theme};
+use crate::api::{CompareFunction, SurfaceFormat};
 
 impl Generator<'_> {
     pub(super) fn objects(&mut self) -> Map<String, Value> {
-        let mut device = json!({ "size": SIZE, "clear": self.color() });
+        if self.has(Theme::Formats) {
+            self.choose_formats();
+        }
+        let mut device = json!({ "size": self.size, "clear": self.color() });
         if self.has(Theme::BackBuffer) {
             device["back_buffer"] = json!(true);
-        } else if self.has(Theme::Reach) {
-            // Reach has no way to read the back buffer.
+        }
+        if self.has(Theme::Reach) {
             device["profile"] = json!("Reach");
+        }
+        if self.has(Theme::Multisampling) && !self.wants(Theme::Targets, 2) {
+            device["samples"] = json!(4);
         }
         if self.wants(Theme::Depth, 6) {
             device["depth_format"] = json!(self.pick(&["None", "Depth16", "Depth24"]));
@@ -29,6 +35,13 @@ impl Generator<'_> {
         });
         if self.has(Theme::Mips) {
             tables["textures"]["levels"] = json!({ "fill": "Red", "size": [4, 4], "mips": [{ "fill": "Lime" }, { "fill": "Blue" }] });
+            tables["textures"]["levels_too"] = json!({ "art": "YYCC\nYYCC\nMMWW\nMMWW", "mips": [{ "art": "RG\nBY" }, { "fill": "Cyan" }] });
+        }
+        if self.has(Theme::Formats) {
+            tables["textures"]["packed"] = self.packed_texture();
+        }
+        if self.has(Theme::Streams) {
+            tables["textures"]["loaded"] = self.streamed_texture();
         }
         tables["batches"] = json!({ "second": {} });
         if self.has(Theme::Misuse) {
@@ -37,18 +50,30 @@ impl Generator<'_> {
                 json!({ "fill": "Red", "size": [1, 1], "device": "other" });
         }
         if self.has(Theme::Targets) {
-            let (depth, usage) = (
-                self.pick(&["None", "Depth24Stencil8"]),
-                self.pick(&["PreserveContents", "DiscardContents"]),
-            );
-            tables["targets"] =
-                json!({ "canvas": { "size": TARGET_SIZE, "depth_format": depth, "usage": usage } });
+            tables["targets"] = self.target_tables();
         }
         if self.has(Theme::Text) {
             tables["fonts"] = json!({ "font": self.font() });
         }
         if self.has(Theme::Effects) {
             tables["effects"] = self.effects();
+        }
+        if self.has(Theme::SeveralTargets) {
+            tables["effects"]["spread"] = json!({ "kind": "AllTargets" });
+            tables["effects"]["spread_too"] = json!({ "kind": "AllTargets" });
+        }
+        for suffix in ["", "_too"] {
+            if self.has(Theme::Slots) {
+                tables["effects"][format!("slotted{suffix}")] =
+                    json!({ "kind": "SampleSlot", "slot": self.slot });
+            }
+            if self.has(Theme::VertexTextures) {
+                tables["effects"][format!("fetch{suffix}")] =
+                    json!({ "kind": "VertexTexture", "slot": self.slot % 4 });
+                let bytes = self.texels(SurfaceFormat::Vector4, [2, 2]);
+                tables["textures"][format!("heights{suffix}")] =
+                    json!({ "format": "Vector4", "size": [2, 2], "bytes": bytes });
+            }
         }
         if self.has(Theme::StateObjects) {
             tables["states"] = json!({
@@ -62,6 +87,50 @@ impl Generator<'_> {
             .as_object_mut()
             .map(std::mem::take)
             .unwrap_or_default()
+    }
+
+    fn choose_formats(&mut self) {
+        use SurfaceFormat::{Bgr565, Bgra4444, Bgra5551, Rgba1010102};
+        self.format = self.any_format();
+        let format = self.any_format();
+        // No contract says how a target with so few bits rounds.
+        let is_coarse = matches!(format, Bgr565 | Bgra5551 | Bgra4444 | Rgba1010102);
+        let is_special =
+            [Theme::SeveralTargets, Theme::Multisampling, Theme::Mips].map(|theme| self.has(theme));
+        if self.has(Theme::Targets) && !is_coarse && !is_special.contains(&true) {
+            self.target_format = format;
+        }
+    }
+
+    fn target_tables(&mut self) -> Value {
+        self.is_canvas_preserved = self.one_in(2);
+        let usage = if self.is_canvas_preserved {
+            "PreserveContents"
+        } else {
+            "DiscardContents"
+        };
+        let mut plain = json!({ "size": TARGET_SIZE });
+        if self.has_target_mips() {
+            plain["mipmap"] = json!(true);
+        }
+        let mut targets = json!({ "sheet": plain });
+        plain["usage"] = json!(usage);
+        if self.has(Theme::Multisampling) {
+            plain["samples"] = json!(4);
+        }
+        if self.target_format != SurfaceFormat::Color {
+            plain["format"] = json!(self.target_format);
+        }
+        for name in self.targets() {
+            targets[name] = plain.clone();
+        }
+        let has_planes = self.dwells_on("depth_stencil") && !self.one_in(4) || self.one_in(2);
+        targets["canvas"]["depth_format"] = json!(if has_planes {
+            "Depth24Stencil8"
+        } else {
+            "None"
+        });
+        targets
     }
 
     fn font(&mut self) -> Value {
@@ -90,8 +159,7 @@ impl Generator<'_> {
 
     fn effects(&mut self) -> Value {
         // A quarter of a pixel keeps whole edges clear of both conventions for pixel centres.
-        let projection =
-            json!({ "translate": [-0.25, -0.25], "ortho": [0, SIZE[0], SIZE[1], 0, 0, -1] });
+        let projection = json!({ "translate": [-0.25, -0.25], "ortho": [0, self.size[0], self.size[1], 0, 0, -1] });
         let mut effects = json!({
             "basic": { "kind": "BasicEffect", "parameters": {
                 "projection": projection, "texture": "odd", "texture_enabled": self.samples(4),
@@ -101,7 +169,9 @@ impl Generator<'_> {
                 "projection": projection, "alpha_function": self.member::<CompareFunction>(), "reference_alpha": 64,
             } },
             "dual": { "kind": "DualTextureEffect", "parameters": { "texture": "white", "texture2": "tile", "diffuse_color": [0.5, 0.5, 0.5] } },
-            "custom": { "kind": self.pick(&["Tint", "Invert", "InvertThenTint", "Overlay"]), "parameters": { "diffuse_color": [1, 0.5, 0.25] } },
+            "dual_too": { "kind": "DualTextureEffect", "parameters": { "texture": self.pick(&["white", "tile"]), "texture2": self.pick(&["tile", "veil"]) } },
+            "custom": { "kind": self.pick(&["Tint", "Invert", "InvertThenTint"]), "parameters": { "diffuse_color": [1, 0.5, 0.25] } },
+            "overlay": { "kind": "Overlay" },
         });
         effects["basic_too"] = effects["basic"].clone();
         let change = self.parameter("basic");
@@ -117,6 +187,9 @@ impl Generator<'_> {
     pub(super) fn parameter(&mut self, effect: &str) -> Value {
         let shift = json!({ "translate": [self.random.i32(0..3), self.random.i32(0..2)] });
         let own = match effect {
+            "dual" => {
+                return json!({ self.pick(&["texture", "texture2"]): self.pick(&["white", "tile", "veil"]) });
+            }
             "cutout" => [
                 json!({ "alpha_function": self.member::<CompareFunction>() }),
                 json!({ "reference_alpha": self.pick(&[0, 64, 160]) }),

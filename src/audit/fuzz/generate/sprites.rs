@@ -1,4 +1,4 @@
-//! Random arguments for Begin, Draw, DrawString and 3D draws.
+//! Random arguments for Begin, Draw and DrawString.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::states::STATE_KEYS;
 use super::{Generator, Theme};
-use crate::api::{Feature, SpriteSortMode};
+use crate::api::{Feature, SpriteSortMode, SurfaceFormat};
 
 /// An angle as a 32-bit float prints it.
 fn angle(radians: f64) -> f64 {
@@ -25,7 +25,8 @@ impl Generator<'_> {
         for key in STATE_KEYS {
             // Point sampling leaves fewer pixels open.
             let times = if key == "sampler" { 2 } else { 6 };
-            if (self.dwells_on(key) && !self.one_in(5)) || self.one_in(times) {
+            let is_needed = key == "sampler" && self.has_floats();
+            if is_needed || (self.dwells_on(key) && !self.one_in(5)) || self.one_in(times) {
                 begin[key] = self.state(key);
             }
         }
@@ -40,23 +41,61 @@ impl Generator<'_> {
                 json!({ "translate": [0, 0, 0.25] }),
             ]);
         }
-        if self.wants(Theme::Effects, 2) {
-            let count = if self.scope.has(Feature::CustomEffects) {
-                5
-            } else {
-                3
-            };
-            let effects = ["basic", "basic_too", "cutout", "custom", "custom"];
-            begin["effect"] = json!(self.pick(&effects[..count]));
+        // Where a wireframe is clipped by depth, it may get new edges.
+        if self.has(Theme::Raster) && !self.has(Theme::Wireframe) && self.wants(Theme::Depth, 2) {
+            let sloping = [
+                1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.03125, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0,
+            ];
+            begin["transform"] = json!(sloping);
         }
+        self.choose_effect(&mut begin);
         begin
     }
 
+    pub(super) fn choose_effect(&mut self, begin: &mut Value) {
+        if self.has(Theme::Slots) && !self.one_in(4) {
+            begin["effect"] = json!(self.pick(&["slotted", "slotted_too"]));
+        } else if self.has(Theme::Effects) && !self.one_in(3) {
+            let effects = [
+                "basic",
+                "basic_too",
+                "cutout",
+                "custom",
+                "overlay",
+                "overlay",
+            ];
+            let count = if self.scope.has(Feature::CustomEffects) {
+                effects.len()
+            } else {
+                3
+            };
+            begin["effect"] = json!(self.pick(&effects[..count]));
+        }
+    }
+
+    /// Gives Begin what the bound targets need, if their pixels are to be determined.
+    pub(super) fn fit_to_the_target(&mut self, begin: &mut Value) {
+        if self.is_on_target && self.has(Theme::SeveralTargets) {
+            begin["effect"] = json!(self.pick(&["spread", "spread_too"]));
+        }
+        if self.is_on_target && self.target_format != SurfaceFormat::Color {
+            begin["blend"] = json!("Opaque");
+        }
+    }
+
     pub(super) fn texture(&mut self) -> &'static str {
-        if self.wants(Theme::Targets, 3) && !self.is_on_target {
+        if self.is_canvas_defined && !self.is_on_target && self.one_in(3) {
             return "canvas";
         }
-        self.pick(&["white", "white", "tile", "tile", "veil", "odd"])
+        let special = [
+            (Theme::Formats, "packed"),
+            (Theme::Streams, "loaded"),
+            (Theme::Mips, "levels_too"),
+        ];
+        match special.into_iter().find(|(theme, _)| self.wants(*theme, 3)) {
+            Some((_, texture)) => texture,
+            None => self.pick(&["white", "white", "tile", "tile", "veil", "odd"]),
+        }
     }
 
     fn position(&mut self) -> Value {
@@ -76,7 +115,12 @@ impl Generator<'_> {
         if self.wants(Theme::Mips, 2) {
             let [x, y] = self.viewport.map(|edge| self.random.i32(0..edge));
             let edge = self.pick(&[1, 2, 2, 4, 8]);
-            return json!({ "draw": { "texture": "levels", "dest": [x, y, edge, edge] } });
+            let texture = if self.one_in(3) {
+                self.texture()
+            } else {
+                "levels"
+            };
+            return json!({ "draw": { "texture": texture, "dest": [x, y, edge, edge] } });
         }
         let mut draw = json!({ "texture": self.texture() });
         let is_stretched = draw["texture"] == "white" || self.one_in(2);
@@ -144,26 +188,5 @@ impl Generator<'_> {
                 self.depth()
             });
         }
-    }
-
-    pub(super) fn quad(&mut self) -> Value {
-        let mut quad = json!({ "rect": self.rect_in(self.viewport), "space": self.viewport, "color": self.color() });
-        if self.has(Theme::Depth) {
-            quad["depth"] = json!(if self.one_in(8) { -0.5 } else { self.depth() });
-        }
-        if self.wants(Theme::Effects, 2) {
-            quad["effect"] = json!("dual");
-        } else if self.samples(2) {
-            quad["texture"] = json!(self.texture());
-        }
-        if self.one_in(2) {
-            quad["uv"] = json!([-0.5, 0, 1.5, 2]);
-        }
-        for key in ["counter_clockwise", "buffered"] {
-            if self.one_in(5) {
-                quad[key] = json!(true);
-            }
-        }
-        json!({ "draw_quad": quad })
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{Generator, Theme};
 use crate::api::{
     Blend, BlendFunction, CompareFunction, CullMode, StencilOperation, TextureAddressMode,
+    TextureFilter,
 };
 
 pub const STATE_KEYS: [&str; 4] = ["blend", "depth_stencil", "rasterizer", "sampler"];
@@ -13,7 +14,7 @@ impl Generator<'_> {
     /// Whether this case dwells on the state under `key`.
     pub(super) fn dwells_on(&self, key: &str) -> bool {
         match key {
-            "blend" => self.has(Theme::Blend),
+            "blend" => self.has(Theme::Blend) || self.has(Theme::Multisampling),
             "depth_stencil" => self.has(Theme::Depth) || self.has(Theme::Stencil),
             "rasterizer" => self.has(Theme::Raster),
             _ => self.has(Theme::Sampler) || self.has(Theme::Mips),
@@ -58,6 +59,7 @@ impl Generator<'_> {
                 "CullCounterClockwise",
                 "CullClockwise",
             ],
+            _ if self.has_floats() => &["PointClamp", "PointWrap"],
             _ => &["PointClamp", "PointWrap", "LinearClamp", "LinearWrap"],
         })
     }
@@ -91,7 +93,19 @@ impl Generator<'_> {
         if self.one_in(4) {
             state["color_write_channels"] = json!(self.random.u8(0..15));
         }
+        for target in 1..=3 {
+            if self.wants(Theme::SeveralTargets, 2) {
+                state[format!("color_write_channels{target}")] = json!(self.random.u8(0..15));
+            }
+        }
+        if self.wants(Theme::Multisampling, 2) {
+            state["multi_sample_mask"] = json!(self.sample_mask());
+        }
         state
+    }
+
+    pub(super) fn sample_mask(&mut self) -> i32 {
+        self.pick(&[0, 1, 3, 5, 14, -1])
     }
 
     fn equation(&mut self) -> [&'static str; 3] {
@@ -154,13 +168,23 @@ impl Generator<'_> {
         if self.wants(Theme::Depth, 2) {
             state["depth_bias"] = json!(self.pick(&[-0.015625, 0.015625]));
         }
+        if self.wants(Theme::Depth, 2) {
+            state["slope_scale_depth_bias"] = json!(self.pick(&[-8, 8]));
+        }
+        if self.wants(Theme::Wireframe, 2) {
+            state["fill_mode"] = json!("WireFrame");
+        }
         state
     }
 
-    /// Hardware estimates a fractional level of detail in its own way, so min and mag filters agree.
     pub(super) fn sampler_properties(&mut self) -> Value {
+        let filter = match self.member::<TextureFilter>() {
+            // No contract decides the pixels of anisotropic filtering.
+            filter if filter == "Anisotropic" || self.has_floats() || self.one_in(4) => "Point",
+            filter => filter,
+        };
         let mut state = json!({
-            "filter": self.pick(&["Point", "Point", "Linear", "LinearMipPoint", "PointMipLinear"]),
+            "filter": filter,
             "address_u": self.member::<TextureAddressMode>(),
             "address_v": self.member::<TextureAddressMode>(),
         });
