@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::threw;
 use crate::api::{
-    Call, Draw, ErrorKind, Exception, GraphicsProfile, Name, Nullable, Object, Property, Reply,
-    SamplerState, TextureAddressMode,
+    Call, DepthFormat, Draw, ErrorKind, Exception, GraphicsProfile, Name, Nullable, Object,
+    Property, Reply, SamplerState, TextureAddressMode,
 };
 use crate::audit::faults::Fault;
 use crate::audit::faults::seeding::Seed::{Around, Remembers, Replies};
@@ -118,6 +118,23 @@ pub const FAULTS: &[Fault] = &[
             {
                 *reply =
                     Exception::new(ErrorKind::NotSupported, "the texture must be clamped").into();
+            }
+        }),
+    },
+    Fault {
+        id: "target-planes-freed-twice",
+        summary: "Disposing of a target with a depth plane or several samples frees them twice, at the next Present.",
+        source: "FNA3D 2c4da6f",
+        link: "https://github.com/FNA-XNA/FNA3D/commit/2c4da6f19d560909e905d6d0bd8686c0c9c13a57",
+        contract: "target.pixel-space",
+        seed: Around(|call, rig| {
+            let is_freed_twice = |(name, object): (&Name, &Object)| {
+                matches!(object, Object::Target(target) if target.samples > 1 || target.depth_format != DepthFormat::None)
+                    && rig.is_disposed(name)
+            };
+            match matches!(call, Call::Present(_)) && rig.notes.objects.iter().any(is_freed_twice) {
+                true => Err(Abort::Crashed("a plane was freed twice".into())),
+                false => rig.forward(call),
             }
         }),
     },

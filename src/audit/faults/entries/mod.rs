@@ -7,6 +7,7 @@ mod blend;
 mod buffer;
 mod clear;
 mod depth_stencil;
+mod effect;
 mod format;
 mod misuse;
 mod pool;
@@ -29,6 +30,7 @@ pub const AREAS: &[&[Fault]] = &[
     buffer::FAULTS,
     clear::FAULTS,
     depth_stencil::FAULTS,
+    effect::FAULTS,
     format::FAULTS,
     misuse::FAULTS,
     pool::FAULTS,

@@ -1,10 +1,13 @@
 //! Viewports, and the projection onto a target.
 
+use std::mem;
+
 use super::{from_last, threw};
 use crate::api::{Call, ErrorKind, Property, Rect, Viewport};
 use crate::audit::faults::Fault;
 use crate::audit::faults::seeding::Seed::{Around, Drawings, Frames, Remembers};
 use crate::audit::faults::seeding::{Answer, Drawing, Hook, Rig, ends_frame};
+use crate::backend::Abort;
 use crate::reference::geometry::size_of;
 
 pub const FAULTS: &[Fault] = &[
@@ -90,6 +93,14 @@ pub const FAULTS: &[Fault] = &[
             }
         }),
     },
+    Fault {
+        id: "reset-second-resize-crashes",
+        summary: "A list that the first resize freed is freed again by the second.",
+        source: "FNA3D eb67717",
+        link: "https://github.com/FNA-XNA/FNA3D/commit/eb677179593af07e3d2f5140c08ce15d821722ef",
+        contract: "reset.resize",
+        seed: Remembers(crash_at_second_resize),
+    },
 ];
 
 /// The reference takes no such viewport, so it gets the part inside the target.
@@ -149,4 +160,15 @@ fn turn_over(drawing: &mut Drawing, height: i32) {
     }
     drawing.place(|at| at.with_y(-at.y));
     drawing.indices.chunks_mut(3).for_each(<[u32]>::reverse);
+}
+
+fn crash_at_second_resize() -> Hook {
+    let mut was_resized = false;
+    Box::new(move |call, rig| {
+        let resizes = matches!(call, Call::ResetDevice(reset) if reset.size.is_some());
+        if resizes && mem::replace(&mut was_resized, true) {
+            return Err(Abort::Crashed("a list was freed twice".into()));
+        }
+        rig.forward(call)
+    })
 }
