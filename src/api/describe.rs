@@ -25,6 +25,11 @@ pub fn plain(text: &str) -> String {
     shown.replace("##[", "##\\[")
 }
 
+/// The first `most` characters, if `text` has more.
+pub fn cut(text: &str, most: usize) -> Option<&str> {
+    text.char_indices().nth(most).map(|(end, _)| &text[..end])
+}
+
 /// Shows a wire value in TOML's inline style, without the arguments that have their usual value.
 pub struct Inline<'a>(pub &'a Value);
 

@@ -29,3 +29,15 @@ impl Stopwatch {
         self.counted
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suspension_counts_as_a_few_ticks() {
+        let mut stopwatch = Stopwatch::start();
+        stopwatch.last_read -= Duration::from_secs(2);
+        assert_eq!(stopwatch.elapsed(), Stopwatch::TICK * 3);
+    }
+}

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glob::Pattern;
-
 use super::error::CliError;
 use super::scenes::SelectionArgs;
 use super::{Scenes, output};
 use crate::api::form;
 use crate::report::text::{count, plain};
+use crate::run::Glob;
 use crate::scene::{Authority, Part};
 
 #[derive(clap::Args)]
@@ -83,20 +82,13 @@ impl Contracts {
                 citations.entry(id).or_insert((contract, 0)).1 += 1;
             }
         }
-        let is_named = |glob: &str, id: &str| {
-            glob == id || Pattern::new(glob).is_ok_and(|glob| glob.matches(id))
-        };
-        if let Some(glob) = ids
-            .iter()
-            .find(|glob| !citations.keys().any(|id| is_named(glob, id)))
+        let globs = Glob::all(&ids);
+        if let Some(glob) = (globs.iter()).find(|glob| !citations.keys().any(|id| glob.matches(id)))
         {
-            return Err(CliError::Usage(form::unknown(
-                "contract",
-                glob,
-                citations.keys().copied(),
-            )));
+            let known = citations.keys().copied();
+            return Err(CliError::Usage(form::unknown("contract", glob.0, known)));
         }
-        citations.retain(|id, _| ids.is_empty() || ids.iter().any(|glob| is_named(glob, id)));
+        citations.retain(|id, _| globs.is_empty() || globs.iter().any(|glob| glob.matches(id)));
         // Of a part of a suite, it is not known which contracts have no scene.
         let is_whole = suite.scopes.iter().any(|scope| scope.part == Part::whole());
         citations.retain(|_, (contract, cases)| {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::judge::Status;
 use crate::run::{CaseResult, Results};
-use crate::scene::Authority;
+use crate::scene::{Authority, split_id};
 
 /// `word` as this system's shell reads it back.
 fn quoted(word: &str) -> Cow<'_, str> {
@@ -50,10 +50,7 @@ fn case_words(case: &CaseResult) -> Vec<String> {
         return vec![case.id.clone()];
     }
     // Outside a marked suite, the start of an id depends on the path given.
-    let labels = case
-        .id
-        .split_once('@')
-        .map(|(_, labels)| glob::Pattern::escape(labels));
+    let labels = split_id(&case.id).1.map(glob::Pattern::escape);
     [as_operand(&case.path)]
         .into_iter()
         .chain(labels.map(|labels| format!("--filter=*@{labels}")))

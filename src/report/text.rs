@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use crate::api::describe::cut;
 pub use crate::api::describe::plain;
 
 /// `text` made [`plain`], and cut to what a line or two can hold.
 pub fn short(text: &str) -> String {
     const LONGEST: usize = 240;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => plain(&text[..end]) + "...",
+    match cut(text, LONGEST) {
+        Some(start) => plain(start) + "...",
         None => plain(text),
     }
 }

@@ -21,5 +21,6 @@ pub use gate::{Baseline, Breach, BreachKind, Gate, OtherBackend, Update, UpdateE
 pub(crate) use results::{BadExit, Incomplete};
 pub use results::{CaseResult, Results};
 pub use runner::{RunError, Runner};
+pub(crate) use selection::Glob;
 pub use selection::{NothingSelected, Selection, Shard};
 pub(crate) use {merge::MergeError, self_check::self_check_suite, session::Event};

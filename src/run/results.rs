@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::gate::outline;
 use super::{Difference, Gap, Gate, Selection, Shard};
 use crate::api::BackendInfo;
+use crate::api::describe::cut;
 use crate::judge::{Outcome, Status};
-use crate::scene::{Authority, Case, Contract, Suite, area_of};
+use crate::scene::{Authority, Case, Contract, Suite, area_of, split_id};
 
 /// Reports repeat a title for each of a scene's cases, so they keep only this many characters of it.
 const LONGEST_TITLE: usize = 1000;
@@ -114,10 +115,8 @@ impl CaseResult {
             contracts: case.contracts.iter().map(|(id, _)| id.clone()).collect(),
             tentative: case.is_tentative(),
             authority: Some(case.authority()),
-            title: match case.title.char_indices().nth(LONGEST_TITLE) {
-                Some((end, _)) => case.title[..end].into(),
-                None => Arc::clone(&case.title),
-            },
+            title: cut(&case.title, LONGEST_TITLE)
+                .map_or_else(|| Arc::clone(&case.title), Arc::from),
             path: case.source.path(),
             builtin: case.source.is_builtin(),
             log,
@@ -137,6 +136,10 @@ impl CaseResult {
     /// The first folder of its id, or nothing for a scene at the root.
     pub fn area(&self) -> &str {
         area_of(&self.id)
+    }
+
+    pub(crate) fn scene(&self) -> &str {
+        split_id(&self.id).0
     }
 }
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Authority, Case, Contract, Suite};
+use crate::scene::{Authority, Case, Contract, Suite, split_id};
 
 /// Which cases to run. The default is all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,17 +36,17 @@ pub struct Selection {
 pub struct NothingSelected(pub(crate) Option<String>);
 
 /// A glob that also matches its own text: an id with brackets in it is no glob for itself.
-struct Glob<'a>(&'a str, Option<Pattern>);
+pub struct Glob<'a>(pub &'a str, Option<Pattern>);
 
 impl<'a> Glob<'a> {
-    fn all(texts: &'a [String]) -> Vec<Self> {
+    pub fn all(texts: &'a [String]) -> Vec<Self> {
         let texts = texts.iter().map(|text| text.trim_end_matches('/'));
         texts
             .map(|text| Self(text, Pattern::new(text).ok()))
             .collect()
     }
 
-    fn matches(&self, name: &str) -> bool {
+    pub fn matches(&self, name: &str) -> bool {
         self.0 == name || self.1.as_ref().is_some_and(|glob| glob.matches(name))
     }
 
@@ -147,7 +147,7 @@ impl Selection {
     /// Whether a case with this id would be chosen, if `suite` still had one.
     pub(super) fn would_choose(&self, suite: &Suite, id: &str) -> bool {
         // What it cited is not known, unless its scene has other cases.
-        let sibling = suite.scene(id.split('@').next().unwrap_or(id));
+        let sibling = suite.scene(split_id(id).0);
         let (filters, contracts) = (Glob::all(&self.filters), Glob::all(&self.contracts));
         let cites = |case| contracts.iter().any(|glob| glob.is_cited_by(case));
         self.ids.is_none()

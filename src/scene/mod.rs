@@ -29,7 +29,7 @@ pub(crate) use {
     lower::BASELINE_KEY,
     paths::path_text,
     plan::*,
-    scope::{Part, Root, area_of},
+    scope::{Part, Root, area_of, split_id},
     source::{Location, Source, write_builtin_suite},
     syntax::schema,
 };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::diagnostic::{Diagnostic, LoadError};
 use super::discover::{self, Discovery};
-use super::scope::{Part, Scope};
+use super::scope::{Part, Scope, split_id};
 use super::suite::Suite;
 use crate::api::form;
 
@@ -95,9 +95,7 @@ impl Suite {
 
 impl Discovery {
     fn add_id(&mut self, id: &str, part: Part) {
-        let (scene, labels) = id
-            .split_once('@')
-            .map_or((id, None), |(scene, labels)| (scene, Some(labels)));
+        let (scene, labels) = split_id(id);
         let file = PathBuf::from(format!("{scene}.toml"));
         if file.is_file() {
             self.add_path(id, &file, labels);

@@ -81,8 +81,16 @@ impl AsRef<Case> for Case {
     }
 }
 
+/// The two parts of a case's id: its scene's id, and its labels if it has any.
+pub fn split_id(case_id: &str) -> (&str, Option<&str>) {
+    match case_id.split_once('@') {
+        Some((scene, labels)) => (scene, Some(labels)),
+        None => (case_id, None),
+    }
+}
+
 /// The first folder of a case's id, or nothing for a scene at the root.
 pub fn area_of(case_id: &str) -> &str {
-    let scene = case_id.split('@').next().unwrap_or_default();
+    let (scene, _) = split_id(case_id);
     scene.split_once('/').map_or("", |(area, _)| area)
 }

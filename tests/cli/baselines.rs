@@ -371,3 +371,15 @@ fn conflict_markers_say_what_to_do() {
         .says("--update-baseline")
         .says(&format!("known.toml:{line}"));
 }
+
+#[test]
+fn an_update_that_would_pass_the_size_limit_changes_nothing() {
+    let folder = explained("B");
+    let text = folder.read("known.toml");
+    let text = format!("#{}\n{text}", " ".repeat((32 << 20) - text.len() - 2));
+    folder.write("known.toml", &text).run(GATE).exits(0);
+    (folder.write("scenes/new.toml", failing()).run(UPDATE))
+        .exits(2)
+        .says("limit of 32 MiB");
+    assert!(folder.read("known.toml") == text);
+}

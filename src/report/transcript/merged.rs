@@ -4,6 +4,7 @@
 //! the parameters that lead to it, such as `[sort=Deferred|Texture flip=true]`. Reading only the
 //! lines that apply to a case gives that case's whole transcript.
 
+use crate::scene::split_id;
 use std::collections::BTreeMap;
 
 /// A call of one case, as text.
@@ -20,7 +21,7 @@ pub type Labels<'a> = Vec<(&'a str, &'a str)>;
 
 /// The labels in a case's id.
 pub fn labels(id: &str) -> Labels<'_> {
-    let (mut rest, mut labels) = (id.split_once('@').unwrap_or_default().1, Vec::new());
+    let (mut rest, mut labels) = (split_id(id).1.unwrap_or_default(), Vec::new());
     while let Some((before, label)) = rest.rsplit_once('=') {
         let name;
         (rest, name) = before.rsplit_once(',').unwrap_or(("", before));

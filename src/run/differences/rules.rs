@@ -12,8 +12,8 @@ const MOST_FACTS: usize = 3;
 const TRIES: usize = 4;
 /// A rule is precise if this share of its cases fail.
 const PRECISE: f64 = 0.75;
-/// Any other must cover this share of the failures. Else it is likely to be a mere neighbourhood
-/// of several defects.
+/// Any other must cover this share of the failures, and more by the rate at which cases fail outside
+/// it. Else it is likely to be a mere neighbourhood of several defects.
 const BROAD: f64 = 0.3;
 /// Scattered defects seldom fail more than this share of cases, so a higher one has a common cause.
 const BACKGROUND: f64 = 0.25;
@@ -103,9 +103,10 @@ impl<'a> Contrast<'a> {
         rules.push(search.rule(Vec::new(), search.all));
         rules.retain(|rule| {
             let is_contract = |fact: &Fact| self.book.origin(*fact) == Origin::Contract;
+            let broad = BROAD + search.rest(rule.covered).rate();
             let is_apt = rule.covered.rate() >= PRECISE
                 || rule.facts.iter().any(is_contract)
-                || (rule.covered.failed >= BROAD * total && !rule.facts.is_empty());
+                || (rule.covered.failed >= broad * total && !rule.facts.is_empty());
             is_apt && rule.score > 0.0
         });
         best(rules)
@@ -143,11 +144,15 @@ impl Search<'_> {
         rules.collect()
     }
 
-    fn rule(&self, facts: Vec<Fact>, covered: Tally) -> Rule {
-        let rest = Tally {
+    fn rest(&self, covered: Tally) -> Tally {
+        Tally {
             failed: self.all.failed - covered.failed,
             passed: self.all.passed - covered.passed,
-        };
+        }
+    }
+
+    fn rule(&self, facts: Vec<Fact>, covered: Tally) -> Rule {
+        let rest = self.rest(covered);
         let gain = match covered.rate() > rest.rate().min(BACKGROUND) {
             true => covered.fit(1.0) + rest.fit(BACKGROUND) - self.all.fit(BACKGROUND),
             false => 0.0,

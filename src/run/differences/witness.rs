@@ -9,7 +9,7 @@ use super::rules::{Tally, weights_by_fact};
 use super::symptom::{Symptom, telling_failure};
 use crate::judge::Status;
 use crate::run::CaseResult;
-use crate::scene::{Case, Suite};
+use crate::scene::{Case, Suite, split_id};
 
 /// Cases are profiled in parts of a fixed size, so that facts are numbered alike on any machine.
 const PART: usize = 400;
@@ -69,7 +69,7 @@ impl<'a> Witness<'a> {
     }
 
     pub fn scene(&self) -> &'a str {
-        scene_of(self.result)
+        self.result.scene()
     }
 
     /// What it is about: its contracts, or its scene if it cites none.
@@ -95,14 +95,14 @@ impl<'a> Record<'a> {
         judged.retain(|result| result.outcome.status != Status::Unsupported);
         let mut scene_sizes: HashMap<&str, f64> = HashMap::new();
         for result in &judged {
-            *scene_sizes.entry(scene_of(result)).or_default() += 1.0;
+            *scene_sizes.entry(result.scene()).or_default() += 1.0;
         }
         let cases = suite.iter().flat_map(|suite| &suite.cases);
         let cases: HashMap<_, _> = cases.map(|case| (&case.id, case)).collect();
         let parts = judged.par_chunks(PART).map(|part| {
             let mut profiler = Profiler::default();
             let witnesses = Vec::from_iter(part.iter().map(|result| {
-                let weight = libm::pow(scene_sizes[scene_of(result)], -0.75);
+                let weight = libm::pow(scene_sizes[result.scene()], -0.75);
                 let case = cases.get(&result.id).copied();
                 Witness::new(result, case, weight, &mut profiler)
             }));
@@ -136,12 +136,8 @@ impl<'a> Record<'a> {
     }
 }
 
-fn scene_of(result: &CaseResult) -> &str {
-    result.id.split('@').next().unwrap_or_default()
-}
-
 fn facts_of_id(result: &CaseResult, profiler: &mut Profiler) -> Vec<Fact> {
-    let labels = result.id.split_once('@').map(|(_, labels)| labels);
+    let (_, labels) = split_id(&result.id);
     let labels = labels.into_iter().flat_map(|labels| labels.split(','));
     let folder = result.area();
     let clues = labels.chain((!folder.is_empty()).then_some(folder));

@@ -1,6 +1,6 @@
 //! Small operations on the text of calls and messages.
 
-use crate::api::describe::plain;
+use crate::api::describe::{cut, plain};
 
 const LONGEST_QUOTE: usize = 90;
 
@@ -13,11 +13,8 @@ pub fn call_name(call: &str) -> &str {
 pub fn clipped(text: &str) -> String {
     let line = text.trim().lines().next().unwrap_or_default();
     let line = line.trim_end_matches('.');
-    match line.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => {
-            let end = line[..end].rfind(' ').unwrap_or(end);
-            plain(&line[..end]) + "…"
-        }
+    match cut(line, LONGEST_QUOTE) {
+        Some(start) => plain(start.rsplit_once(' ').map_or(start, |(words, _)| words)) + "…",
         None => plain(line),
     }
 }

@@ -6,7 +6,7 @@
 use toml::{Table, Value};
 use toml_parser::lexer::TokenKind;
 
-use crate::scene::{Diagnostic, Source};
+use crate::scene::{Diagnostic, Source, split_id};
 
 /// A heading, or a key and its value, with the comments and blank lines before it.
 #[derive(Clone, Debug, Default)]
@@ -151,7 +151,7 @@ impl Section {
         let mut last_scene = None;
         for line in &mut self.lines {
             line.above.retain(|line| !is_blank(line));
-            let scene = line.name().split('@').next().map(str::to_owned);
+            let scene = Some(split_id(line.name()).0.to_owned());
             if line.value.is_some()
                 && std::mem::replace(&mut last_scene, scene.clone())
                     .is_some_and(|last| Some(last) != scene)

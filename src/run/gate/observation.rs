@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::api::describe::Inline;
+use crate::api::describe::{Inline, cut};
 use crate::api::{Color, ErrorKind, Rect};
 use crate::judge::{Failure, PixelMismatch, Problem};
 
@@ -89,12 +89,8 @@ impl Observation {
     }
 
     pub fn shortened(mut self) -> Self {
-        if let Some((end, _)) = self.saw.char_indices().nth(LONGEST_TEXT) {
-            self.saw = format!(
-                "{}... ({:08x})",
-                &self.saw[..end],
-                crc32fast::hash(self.saw.as_bytes())
-            );
+        if let Some(start) = cut(&self.saw, LONGEST_TEXT) {
+            self.saw = format!("{start}... ({:08x})", crc32fast::hash(self.saw.as_bytes()));
         }
         self
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::baseline::{Baseline, Entry};
 use super::record::Record;
 use crate::run::{CaseResult, Results};
-use crate::scene::{Root, Suite};
+use crate::scene::{Root, Suite, split_id};
 
 /// Of the entries that failed in the same way, this many are compared with a new case.
 const MOST_CANDIDATES: usize = 256;
@@ -24,7 +24,8 @@ pub struct Orphans<'a> {
 }
 
 fn split(id: &str) -> (&str, &str) {
-    id.split_once('@').unwrap_or((id, ""))
+    let (scene, labels) = split_id(id);
+    (scene, labels.unwrap_or_default())
 }
 
 fn without_folders(id: &str) -> &str {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::observation::Observation;
 use crate::judge::Status;
 use crate::run::{CaseResult, Results};
+use crate::scene::split_id;
 
 fn listing(case: &CaseResult) -> String {
     let observations = case.outcome.failures.iter().map(Observation::without_noise);
@@ -12,10 +13,6 @@ fn listing(case: &CaseResult) -> String {
         .map(|observation| format!("  {observation}\n"))
         .collect();
     format!("{} {}\n{lines}", case.outcome.status, case.id)
-}
-
-fn scene_of(case: &CaseResult) -> &str {
-    case.id.split('@').next().unwrap_or_default()
 }
 
 impl Results {
@@ -27,18 +24,16 @@ impl Results {
             .iter()
             .filter(|case| self.gates(case))
             .collect();
-        gating.sort_by_key(|case| scene_of(case));
+        gating.sort_by_key(|case| case.scene());
         let mut text = String::new();
         if gating.iter().all(is_unsupported) {
             text += "every case is unsupported\n";
             gating.clear();
         }
-        for scene in gating.chunk_by(|a, b| scene_of(a) == scene_of(b)) {
+        for scene in gating.chunk_by(|a, b| a.scene() == b.scene()) {
             let (unsupported, others): (Vec<&CaseResult>, Vec<_>) =
                 scene.iter().copied().partition(is_unsupported);
-            let labels = unsupported
-                .iter()
-                .filter_map(|case| Some(case.id.split_once('@')?.1));
+            let labels = unsupported.iter().filter_map(|case| split_id(&case.id).1);
             let labels = if others.is_empty() {
                 String::new()
             } else {
@@ -47,7 +42,7 @@ impl Results {
             text.extend(
                 unsupported
                     .first()
-                    .map(|case| format!("unsupported {}{labels}\n", scene_of(case))),
+                    .map(|case| format!("unsupported {}{labels}\n", case.scene())),
             );
             text.extend(
                 others

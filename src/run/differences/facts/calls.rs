@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use super::{Book, Fact, Notes, Origin, called, is_large};
 use crate::api::{Call, Create, Name, Object, SpriteSortMode};
 
+const STOCK_EFFECT: &str = "a stock effect";
+
 /// What a call says, whichever case makes it.
 #[derive(Default)]
 struct Reading {
@@ -64,6 +66,18 @@ impl CallReader {
     /// What kind of object was last disposed of.
     pub fn last_disposed(&self) -> Option<&'static str> {
         self.case.last_disposed
+    }
+
+    /// Whether it is a Begin whose effect has a vertex stage of its own.
+    pub fn places_sprites(&self, call: &Call) -> bool {
+        let Call::Begin(begin) = call else {
+            return false;
+        };
+        let effect = begin
+            .effect
+            .given()
+            .and_then(|name| self.case.objects.get(name));
+        effect.is_some_and(|effect| effect.is == [STOCK_EFFECT])
     }
 
     pub fn read(&mut self, call: &Call, notes: &mut Notes) {
@@ -203,7 +217,7 @@ impl Known {
             Object::Saved(_) => ("texture", &["a texture that was saved"]),
             Object::Font(_) => ("texture", &[]),
             Object::State(_) => ("state", &["a state made earlier"]),
-            Object::Effect(spec) if spec.kind.is_stock() => ("effect", &["a stock effect"]),
+            Object::Effect(spec) if spec.kind.is_stock() => ("effect", &[STOCK_EFFECT]),
             Object::Effect(_) => ("effect", &["a custom effect"]),
         };
         let is = is.iter().map(|is| (*is).to_owned()).collect();

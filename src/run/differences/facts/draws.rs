@@ -133,8 +133,9 @@ impl Onlooker {
         let Rect { width, height, .. } = draw.viewport.rect;
         let half = Vec2::new(width as f32, height as f32) / 2.0;
         let is_primitives = notes.is_primitives;
+        let is_3d = is_primitives || notes.is_placed_by_effect;
         // The reference has moved 3D geometry by half a pixel.
-        let shift = if is_primitives { 0.5 } else { 0.0 };
+        let shift = if is_3d { 0.5 } else { 0.0 };
         let mut seen = Geometry::default();
         for triangle in draw.indices.chunks_exact(3).take(MOST_TRIANGLES) {
             let vertex = |corner: usize| draw.vertices.get(triangle[corner] as usize);
@@ -150,7 +151,9 @@ impl Onlooker {
             let upright = sides.iter().filter(|side| side.abs().min_element() < NEAR);
             let depths = clip.map(|at| at.z / at.w);
 
-            seen.off_grid |= !at.into_iter().all(is_whole);
+            // Scenes put 3D corners a quarter of a pixel up and left so that the grid cannot matter.
+            let is_on_grid = |at| is_whole(at) || (is_3d && is_whole(at + 0.25));
+            seen.off_grid |= !at.into_iter().all(is_on_grid);
             seen.on_centre |= at.iter().any(|at| is_whole(*at + 0.5));
             seen.turned |= upright.count() < 2;
             seen.backward |= sides[0].perp_dot(sides[1]) < 0.0;
@@ -176,8 +179,8 @@ impl Onlooker {
             }
         }
         note! { notes;
-            seen.off_grid && !is_primitives => "a sprite's corner is between pixels",
-            seen.off_grid && is_primitives => "a 3D triangle's corner is between pixels",
+            seen.off_grid && !is_3d => "a sprite's corner is between pixels",
+            seen.off_grid && is_3d => "a 3D triangle's corner is between pixels",
             seen.on_centre => "a corner is on a pixel's centre",
             seen.turned => "an edge is slanted",
             seen.backward => "a triangle is counter-clockwise",

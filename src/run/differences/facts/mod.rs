@@ -118,6 +118,8 @@ struct Notes {
     facts: Vec<Fact>,
     /// Whether the call in hand draws 3D primitives, and not sprites.
     is_primitives: bool,
+    /// Whether the case has given a batch an effect that places its sprites.
+    is_placed_by_effect: bool,
 }
 
 impl Notes {
@@ -141,6 +143,7 @@ impl Profiler {
         let mut reference = Reference::new(Onlooker::new(Rc::clone(&self.notes)));
         let mut repeats = vec![0; plan.expected.len()];
         self.calls.start_case();
+        self.notes.borrow_mut().is_placed_by_effect = false;
         for index in plan.script.order().iter().map(|index| *index as usize) {
             let (call, expected) = (&plan.script.distinct()[index], &plan.expected[index]);
             if expected.step.number > last {
@@ -178,7 +181,8 @@ impl Profiler {
 
     fn note(&mut self, call: &Call, expectation: &Expectation, last: u32) {
         let notes = &mut *self.notes.borrow_mut();
-        notes.is_primitives = matches!(call, Call::DrawPrimitives(_));
+        notes.is_primitives = matches!(call, Call::DrawPrimitives(_) | Call::DrawBuffers(_));
+        notes.is_placed_by_effect |= self.calls.places_sprites(call);
         self.calls.read(call, notes);
         if let Expectation::Pixels(reading) = expectation {
             let checks = reading.checks.iter();
