@@ -94,6 +94,9 @@ pub struct Volume {
 }
 
 impl Volume {
+    /// With no guard band.
+    pub const VIEWPORT: Self = Self { reach: [1.0; 2] };
+
     /// `guard_band` is in pixels from the viewport's centre.
     pub fn new(viewport: Rect, guard_band: f64) -> Self {
         let reach = |side: i32| 2.0 * guard_band / f64::from(side.max(1));

@@ -37,6 +37,11 @@ fn the_shipped_suite_is_clean() {
 #[rstest]
 #[case::edge_tie(batch("", &["texture = 'white', position = [0.5, 0], color = 'Red'"], "rect = [0, 0, 3, 1], art = 'R..'"), "ignore = [[0, 0, 2, 1]]")]
 #[case::subpixel(batch("", &["texture = 'white', position = [0.52, 0], color = 'Red'"], "rect = [0, 0, 3, 1], art = '.R.'"), "4 bits")]
+#[case::snapping_tie(batch("", &["texture = 'white', position = [0.53125, 0], color = 'Red'"], "rect = [0, 0, 3, 1], art = '.R.'"), "going left")]
+#[case::clipped_then_snapped(
+    batch("", &["texture = 'white', dest = [6, 0, 2, 7], rotation = 0.4, color = 'Red'"], "rect = [7, 1, 1, 1], color = 'Red'").replace("[4, 3]", "[8, 6]"),
+    "after clipping"
+)]
 #[case::texel_tie(
     batch("sampler = 'PointClamp'", &["texture = 'pair', dest = [0, 0, 1, 1]"], FIRST_IS_RED) + "pair = { art = '.R' }\n",
     "texel ties"

@@ -92,3 +92,31 @@ pub fn renumbering_samples(renderer: &mut SoftwareRenderer, draw: &DrawCall, _: 
     draw.raster.sample_mask = (four * 0x1111_1111).rotate_right(1);
     renderer.draw(&draw)
 }
+
+/// With 4 bits of sub-pixel precision, a vertex half way between two steps may go to either.
+/// `WAY` is -1 for the lower in clip space, and 1 for the higher.
+pub fn snapping_ties<const WAY: i8>(
+    renderer: &mut SoftwareRenderer,
+    draw: &DrawCall,
+    _: &Sizes,
+) -> Drawn {
+    let steps_in_a_unit = size_of(draw.viewport.rect) * 8.0;
+    let mut vertices = draw.vertices.to_vec();
+    for vertex in &mut vertices {
+        let [x, y, z, w] = vertex.position;
+        let steps = (Vec2::new(x, y) / w + 1.0) * steps_in_a_unit;
+        let is_tied = (steps.fract_gl() - 0.5)
+            .abs()
+            .cmplt(Vec2::splat(1.0 / 32.0));
+        let shift = Vec2::select(
+            is_tied,
+            f32::from(WAY) * 0.5 * w / steps_in_a_unit,
+            Vec2::ZERO,
+        );
+        vertex.position = [x + shift.x, y + shift.y, z, w];
+    }
+    renderer.draw(&DrawCall {
+        vertices: &vertices,
+        ..*draw
+    })
+}

@@ -31,7 +31,7 @@ const BLOTS: [Blot; 5] = [
 ];
 
 pub fn loose_variations() -> Vec<Reference> {
-    let ties = (0..16).map(|seed| with_mixed_ties(fastrand::Rng::with_seed(seed).u32(..)));
+    let ties = (0..40).map(|seed| with_mixed_ties(fastrand::Rng::with_seed(seed).u32(..)));
     let levels = [(-0.5, Filter::Point), (0.5, Filter::Linear)].map(|(error, filter)| {
         hooked::reference(move |to, draw, sizes| estimating_levels(to, draw, sizes, error, filter))
     });

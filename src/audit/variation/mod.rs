@@ -79,6 +79,11 @@ const PRECISIONS: Choices<fn(&mut Precision)> = &[
         to.subpixel_bits = 7
     }),
     (
+        "4 bits of sub-pixel precision after clipping at the viewport",
+        &[Subpixel],
+        |to| (to.subpixel_bits, to.clips_at_viewport) = (4, true),
+    ),
+    (
         "bottom edges owning their ties",
         &[Freedom::EdgeTies],
         |to| to.edge_ties = EdgeTies::BottomLeft,
@@ -147,6 +152,16 @@ const PRECISIONS: Choices<fn(&mut Precision)> = &[
 const BORDER_SETS: [u32; 4] = [0xaaaa_aaaa, 0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00];
 
 const DRIVERS: Choices<drivers::Draw> = &[
+    (
+        "vertices half way between sixteenths of a pixel going left and down",
+        &[Subpixel],
+        drivers::snapping_ties::<-1>,
+    ),
+    (
+        "vertices half way between sixteenths of a pixel going right and up",
+        &[Subpixel],
+        drivers::snapping_ties::<1>,
+    ),
     ("twice the depth bias", &[DepthBias], drivers::doubling_bias),
     (
         "the gradient's length as the depth slope",

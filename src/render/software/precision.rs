@@ -23,6 +23,8 @@ pub struct Precision {
     pub depth_bits: u32,
     /// Whether the pattern of four samples is mirrored top to bottom, as OpenGL often has it.
     pub mirrored_samples: bool,
+    /// Whether triangles are cut at the viewport, so that the new corners snap and tilt their edges.
+    pub clips_at_viewport: bool,
 }
 
 impl Default for Precision {
@@ -37,6 +39,7 @@ impl Default for Precision {
             blend_rounding: Rounding::Nearest,
             depth_bits: 24,
             mirrored_samples: false,
+            clips_at_viewport: false,
         }
     }
 }

@@ -37,7 +37,10 @@ pub fn assemble(
 
     let mut assembler = Assembler {
         pipeline,
-        volume: Volume::new(draw.viewport.rect, GUARD_BAND),
+        volume: match pipeline.precision.clips_at_viewport {
+            true => Volume::VIEWPORT,
+            false => Volume::new(draw.viewport.rect, GUARD_BAND),
+        },
         scissor: draw.scissor.intersect(target),
         primitives,
     };

@@ -47,6 +47,7 @@ pub fn random_precision(random: &mut Rng) -> Precision {
     use EdgeTies::*;
     let roundings = [Rounding::Nearest, Rounding::Down, Rounding::Up];
     Precision {
+        clips_at_viewport: false,
         subpixel_bits: random.u32(4..=8),
         edge_ties: pick(random, &[TopLeft, TopRight, BottomLeft, BottomRight]),
         texel_ties: pick(random, &[TexelTies::Up, TexelTies::Down]),
