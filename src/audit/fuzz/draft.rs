@@ -92,7 +92,12 @@ impl Draft {
             .and_then(Value::as_object)
             .into_iter()
             .flat_map(Map::values);
-        let pictures = textures.chain(self.steps.iter().map(|step| &step["expect_pixels"]));
+        let mips = textures
+            .clone()
+            .filter_map(|texture| texture["mips"].as_array());
+        let pictures = textures
+            .chain(mips.flatten())
+            .chain(self.steps.iter().map(|step| &step["expect_pixels"]));
         let art: String = pictures
             .filter_map(|picture| picture["art"].as_str())
             .collect();

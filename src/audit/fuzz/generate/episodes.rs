@@ -46,23 +46,35 @@ impl Generator<'_> {
             self.switch_target();
         }
         self.read("device");
-        if self.has(Theme::Stencil) || self.has(Theme::Depth) {
-            self.reveal_planes();
+        if self.reveal_planes() {
+            self.read("device");
         }
     }
 
-    /// Paints where depth or stencil passes a test, since neither plane can be read.
-    fn reveal_planes(&mut self) {
-        let test = if self.has(Theme::Stencil) && !self.wants(Theme::Depth, 2) {
-            json!({ "depth_buffer_enable": false, "stencil_enable": true, "stencil_function": "Equal", "reference_stencil": self.pick(&[0, 0, 1, 2]) })
-        } else {
-            json!("DepthRead")
-        };
-        let between_depths = self.pick(&[0.125, 0.375, 0.625, 0.875]);
-        self.push(json!({ "begin": { "depth_stencil": test } }));
-        self.push(json!({ "draw": { "texture": "white", "dest": [0, 0, self.size[0], self.size[1]], "color": "Magenta", "layer_depth": between_depths } }));
-        self.push(json!({ "end": {} }));
-        self.read("device");
+    /// Paints where depth or stencil passes a test, since neither plane can be read. Says whether it has.
+    pub(super) fn reveal_planes(&mut self) -> bool {
+        let mut tests = Vec::new();
+        if self.has(Theme::Depth) {
+            tests.push((json!("DepthRead"), "Red"));
+        }
+        if self.has(Theme::Stencil) {
+            for (reference, color) in [(0, "Lime"), (self.pick(&[1, 1, 2, 255]), "Blue")] {
+                let test = json!({ "depth_buffer_enable": false, "stencil_enable": true, "stencil_function": "Equal", "reference_stencil": reference });
+                tests.push((test, color));
+            }
+        }
+        let [width, height] = self.surface();
+        for (test, channel) in &tests {
+            // Each test inverts a channel of its own, so that none hides another.
+            let invert = json!({ "color_source_blend": "InverseDestinationColor", "color_destination_blend": "InverseSourceColor", "alpha_source_blend": "InverseDestinationColor", "alpha_destination_blend": "InverseSourceColor" });
+            let mut begin = json!({ "depth_stencil": test, "blend": invert });
+            self.fit_to_the_target(&mut begin);
+            let between_depths = self.pick(&[0.125, 0.375, 0.625, 0.875]);
+            self.push(json!({ "begin": begin }));
+            self.push(json!({ "draw": { "texture": "white", "dest": [0, 0, width, height], "color": channel, "layer_depth": between_depths } }));
+            self.push(json!({ "end": {} }));
+        }
+        !tests.is_empty()
     }
 
     fn fill_slots(&mut self) {

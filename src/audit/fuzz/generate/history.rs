@@ -63,11 +63,15 @@ impl Generator<'_> {
 
     /// For each thing that the case sets on the device itself, two ways to set it.
     fn settings(&mut self) -> Vec<[Value; 2]> {
-        let (all, slot) = (self.themes.clone(), self.slot);
+        let (all, slot, clears) = (self.themes.clone(), self.slot, self.one_in(4));
         let pairs = all.into_iter().filter_map(|theme| {
             let [one, other] = [(); 2].map(|()| match theme {
                 Theme::Viewport => Some(self.viewport()),
                 Theme::Raster => Some(self.scissor()),
+                Theme::Depth if clears => Some(json!({ "clear": { "depth": self.depth() } })),
+                Theme::Stencil if clears => {
+                    Some(json!({ "clear": { "stencil": self.random.u8(0..3) } }))
+                }
                 Theme::Effects => Some(self.filled_slot(1)),
                 Theme::Slots => Some(self.filled_slot(slot)),
                 Theme::VertexTextures => Some(self.filled_vertex_slot()),

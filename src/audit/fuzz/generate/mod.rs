@@ -58,6 +58,7 @@ enum Theme {
     Slots,
     VertexTextures,
     Lines,
+    TwoSided,
 }
 
 /// Each theme, what it needs of the backend, and the themes that it brings with it.
@@ -70,6 +71,7 @@ const THEMES: &[(Theme, &[Feature], &[Theme])] = &[
     (Theme::Blend, &[], &[]),
     (Theme::Depth, &[], &[]),
     (Theme::Stencil, &[], &[]),
+    (Theme::TwoSided, &[], &[Theme::Stencil, Theme::Depth]),
     (Theme::Raster, &[], &[]),
     (Theme::Sampler, &[], &[]),
     (Theme::Mips, &[Feature::Mipmaps], &[]),

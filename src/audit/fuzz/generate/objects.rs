@@ -29,6 +29,7 @@ impl Generator<'_> {
             "textures": {
                 "white": { "fill": "White", "size": [1, 1] },
                 "tile": { "art": "RGBY\nCMWR" },
+                "tile_too": { "art": "WCMB\nYRGH" },
                 "veil": { "art": "HT\nWH" },
                 "odd": { "art": "RGB\nYCM" },
             },
@@ -53,7 +54,8 @@ impl Generator<'_> {
             tables["targets"] = self.target_tables();
         }
         if self.has(Theme::Text) {
-            tables["fonts"] = json!({ "font": self.font() });
+            tables["fonts"] =
+                json!({ "font": self.font("tile"), "font_too": self.font("tile_too") });
         }
         if self.has(Theme::Effects) {
             tables["effects"] = self.effects();
@@ -133,7 +135,7 @@ impl Generator<'_> {
         targets
     }
 
-    fn font(&mut self) -> Value {
+    fn font(&mut self, texture: &str) -> Value {
         let glyphs = [
             (' ', [3, 0, 1, 1]),
             ('A', [0, 0, 2, 2]),
@@ -150,7 +152,7 @@ impl Generator<'_> {
             let kerning = [self.random.i32(-2..2), bounds[2], self.random.i32(-1..2)];
             json!({ "char": char, "bounds": bounds, "cropping": cropping, "kerning": kerning })
         });
-        let mut font = json!({ "texture": "tile", "line_spacing": 3, "spacing": self.pick(&[0, 0, 1]), "glyphs": glyphs });
+        let mut font = json!({ "texture": texture, "line_spacing": 3, "spacing": self.pick(&[0, 0, 1]), "glyphs": glyphs });
         if self.one_in(2) {
             font["default_character"] = json!("A");
         }
@@ -187,6 +189,12 @@ impl Generator<'_> {
     pub(super) fn parameter(&mut self, effect: &str) -> Value {
         let shift = json!({ "translate": [self.random.i32(0..3), self.random.i32(0..2)] });
         let own = match effect {
+            // It draws in clip space, so it can only move by whole pixels of this viewport.
+            "dual" if self.one_in(2) => {
+                let across = f64::from(self.random.i32(0..3) * 2) / f64::from(self.viewport[0]);
+                let matrix = self.pick(&["world", "view", "projection"]);
+                return json!({ matrix: { "translate": [(across * 1e6).round() / 1e6, 0] } });
+            }
             "dual" => {
                 return json!({ self.pick(&["texture", "texture2"]): self.pick(&["white", "tile", "veil"]) });
             }

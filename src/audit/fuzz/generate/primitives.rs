@@ -36,8 +36,9 @@ impl Generator<'_> {
         if self.one_in(2) {
             quad["uv"] = json!([-0.5, 0, 1.5, 2]);
         }
-        for key in ["counter_clockwise", "buffered"] {
-            if self.one_in(5) {
+        let sides = if self.has(Theme::TwoSided) { 2 } else { 5 };
+        for (key, times) in [("counter_clockwise", sides), ("buffered", 5)] {
+            if self.one_in(times) {
                 quad[key] = json!(true);
             }
         }

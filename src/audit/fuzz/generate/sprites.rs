@@ -25,7 +25,8 @@ impl Generator<'_> {
         for key in STATE_KEYS {
             // Point sampling leaves fewer pixels open.
             let times = if key == "sampler" { 2 } else { 6 };
-            let is_needed = key == "sampler" && self.has_floats();
+            let is_needed = (key == "sampler" && self.has_floats())
+                || (key == "rasterizer" && self.has(Theme::TwoSided));
             if is_needed || (self.dwells_on(key) && !self.one_in(5)) || self.one_in(times) {
                 begin[key] = self.state(key);
             }
@@ -40,6 +41,9 @@ impl Generator<'_> {
                 json!({ "rotate": angle(FRAC_PI_2), "translate": [8, 0] }),
                 json!({ "translate": [0, 0, 0.25] }),
             ]);
+        }
+        if self.wants(Theme::TwoSided, 2) {
+            begin["transform"] = json!({ "scale": [-1, 1], "translate": [self.viewport[0], 0] });
         }
         // Where a wireframe is clipped by depth, it may get new edges.
         if self.has(Theme::Raster) && !self.has(Theme::Wireframe) && self.wants(Theme::Depth, 2) {
@@ -107,8 +111,7 @@ impl Generator<'_> {
 
     pub(super) fn sprite(&mut self) -> Value {
         if self.wants(Theme::Text, 2) {
-            let mut text =
-                json!({ "font": "font", "text": self.text(), "position": self.position() });
+            let mut text = json!({ "font": self.pick(&["font", "font", "font_too"]), "text": self.text(), "position": self.position() });
             self.pose(&mut text, true);
             return json!({ "draw_string": text });
         }

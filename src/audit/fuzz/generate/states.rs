@@ -23,6 +23,10 @@ impl Generator<'_> {
 
     /// A preset, a declared state or a table, for the state under `key`.
     pub(super) fn state(&mut self, key: &str) -> Value {
+        // Otherwise hardly any counter-clockwise face would be drawn.
+        if key == "rasterizer" && self.has(Theme::TwoSided) && !self.wants(Theme::Raster, 2) {
+            return json!("CullNone");
+        }
         if self.wants(Theme::StateObjects, 2) {
             return json!(format!("my_{key}"));
         }
@@ -134,7 +138,7 @@ impl Generator<'_> {
         }
         state["stencil_enable"] = json!(!self.one_in(8));
         state["reference_stencil"] = json!(self.pick(&[0, 1, 1, 2, 255]));
-        let is_two_faced = self.one_in(3);
+        let is_two_faced = self.has(Theme::TwoSided) || self.one_in(8);
         for face in ["", "counter_clockwise_"]
             .into_iter()
             .take(if is_two_faced { 2 } else { 1 })
@@ -142,7 +146,7 @@ impl Generator<'_> {
             if self.one_in(2) {
                 state[format!("{face}stencil_function")] = json!(self.member::<CompareFunction>());
             }
-            for (key, times) in [("pass", 1), ("fail", 4), ("depth_buffer_fail", 4)] {
+            for (key, times) in [("pass", 1), ("fail", 2), ("depth_buffer_fail", 2)] {
                 if self.one_in(times) {
                     state[format!("{face}stencil_{key}")] =
                         json!(self.member::<StencilOperation>());
@@ -150,7 +154,7 @@ impl Generator<'_> {
             }
         }
         if is_two_faced {
-            state["two_sided_stencil_mode"] = json!(self.one_in(2));
+            state["two_sided_stencil_mode"] = json!(!self.one_in(4));
         }
         for key in ["stencil_mask", "stencil_write_mask"] {
             if self.one_in(5) {

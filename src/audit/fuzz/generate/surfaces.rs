@@ -39,6 +39,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn switch_target(&mut self) {
+        if self.is_on_target && self.one_in(2) {
+            self.reveal_planes();
+        }
         if self.has(Theme::BackBuffer) && !self.is_on_target {
             self.read("device");
         }
@@ -74,6 +77,9 @@ impl Generator<'_> {
 
     /// Ends a frame on the back buffer, with a Present or a Reset.
     pub(super) fn end_frame(&mut self) {
+        if self.one_in(3) {
+            self.reveal_planes();
+        }
         self.read("device");
         if self.wants(Theme::Reset, 2) {
             self.reset();
