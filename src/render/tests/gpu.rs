@@ -82,6 +82,14 @@ fn flat_depth_equals_a_clear(#[values("vulkan", "gl")] api: &str, #[values(1, 4)
     });
     canvas.draw(&[canvas.cover(Color::WHITE, 0.1)]);
     assert_eq!(canvas.art(), "WWWW WWWW");
+
+    let turned = canvas.cover(RED, 0.1).map(|vertex| {
+        let [x, y, z, w] = vertex.position;
+        let position = [2.3 * x - 0.7 * y, 0.7 * x + 2.9 * y, z, w];
+        ClipVertex { position, ..vertex }
+    });
+    canvas.draw(&[turned]);
+    assert_eq!(canvas.art(), "RRRR RRRR");
 }
 
 #[rstest]

@@ -42,6 +42,9 @@ struct Varyings {
 {% if depth or per_sample %}
     @location(3) {{ interpolation }} clip: vec4f,
 {% endif %}
+{% if depth %}
+    @location(4) @interpolate(flat, either) corner_z: f32,
+{% endif %}
 }
 
 struct Output {
@@ -92,8 +95,10 @@ fn choose_levels(uv: vec2f, lookup: Lookup) -> Levels {
     return Levels(floor(level) + select(0.0, 0.25, lod > 1e-4), fract(level));
 }
 
-fn stored_depth(zw: vec2f) -> f32 {
-    let depth = parameters.min_depth + zw.x / zw.y * parameters.depth_range;
+fn stored_depth(zw: vec2f, corner_z: f32) -> f32 {
+    // Interpolating three equal depths may not give quite that depth.
+    let z = select(zw.x / zw.y, corner_z, (abs(zw.x / zw.y - corner_z) < 1e-6));
+    let depth = parameters.min_depth + z * parameters.depth_range;
     let slope = max(abs(dpdx(depth)), abs(dpdy(depth)));
     let biased = saturate(depth + parameters.depth_bias + slope * parameters.slope_bias);
     return round(biased * parameters.depth_steps) * parameters.depth_step;
@@ -128,6 +133,9 @@ fn vertex(
 {% if depth or per_sample %}
     out.clip = position;
 {% endif %}
+{% if depth %}
+    out.corner_z = position.z / position.w;
+{% endif %}
     return out;
 }
 
@@ -156,7 +164,7 @@ fn fragment(
     color *= texel1(uv1) * vec4f(2.0, 2.0, 2.0, 1.0);
 {% endif %}
 {% if depth %}
-    out.depth = stored_depth(in.clip.zw);
+    out.depth = stored_depth(in.clip.zw, in.corner_z);
 {% endif %}
 {% if sample_mask %}
     if (parameters.sample_mask & (1u << sample_index)) == 0u {
