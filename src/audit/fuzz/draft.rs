@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
+use toml_writer::ToTomlKey;
 
 use crate::scene::{Plan, Suite};
 
@@ -63,9 +64,9 @@ impl Draft {
             };
             text += &format!("\n[{name}]\n");
             text.extend(
-                entries.iter().map(|(key, value)| {
-                    format!("{} = {}\n", toml_edit::Key::new(key), inline(value))
-                }),
+                entries
+                    .iter()
+                    .map(|(key, value)| format!("{} = {}\n", key.to_toml_key(), inline(value))),
             );
         }
         text
