@@ -121,10 +121,10 @@ fn copies_are_folded_only_on_request_and_exactly(
 }
 
 #[test]
-fn the_built_in_suite_is_under_10_mb_in_shorthand() {
+fn the_built_in_suite_is_under_4_kb_a_case_in_shorthand() {
     let size =
         |case: &crate::scene::Case| lines(&case.plan().unwrap().script, Shorthands::ALL).len();
-    assert!(BUILTIN.cases.iter().map(size).sum::<usize>() < 10_000_000);
+    assert!(BUILTIN.cases.iter().map(size).sum::<usize>() < 4000 * BUILTIN.cases.len());
 }
 
 #[rstest]
