@@ -39,6 +39,13 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
     (": batch = {}", ""),
     ("device: device =", "device:"),
     (", uv = [0, 0], uv2 = [0, 0]", ""),
+    ("[1, 0], uv2 = [1, 0]", "[1, 0]"),
+    ("[0, 1], uv2 = [0, 1]", "[0, 1]"),
+    ("[1, 1], uv2 = [1, 1]", "[1, 1]"),
+    (r#"primitive = "TriangleList", "#, ""),
+    (r#", depth_format = "None", samples = 1"#, ""),
+    (r#", usage = "DiscardContents""#, ""),
+    (r#"read_pixels "device""#, "read_pixels"),
     // The overload says that these arguments are there.
     (", rotation = 0,", ","),
     (", origin = [0, 0]", ""),
@@ -107,6 +114,7 @@ fn line((entry, step): (Entry, StepRef)) -> Line {
     {
         call = format!("{start}{size}");
     }
+    call = call.replace(" = ", "=");
     // Texels and long lists are not spelt out, but a change in them must still show.
     if is_abridged(&wire_value(entry.call)) {
         let wire = serde_json::to_vec(entry.call).unwrap();
