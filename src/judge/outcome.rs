@@ -34,6 +34,9 @@ pub struct Outcome {
     /// What went wrong, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    /// Whether it went another way on another fresh backend, as when memory is read out of bounds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub varies: bool,
 }
 
 impl Outcome {
@@ -45,7 +48,11 @@ impl Outcome {
             Some(Problem::Unsupported { .. }) if failures.len() == 1 => Status::Unsupported,
             Some(_) => Status::Fail,
         };
-        Self { status, failures }
+        Self {
+            status,
+            failures,
+            varies: false,
+        }
     }
 }
 

@@ -121,6 +121,9 @@ impl Results {
         if case.outcome.status == Status::Flaky && !case.outcome.failures.is_empty() {
             text += "  It passed alone on a fresh backend, so state probably leaks from an earlier case; try --isolate.\n";
         }
+        if case.outcome.varies {
+            text += "  Its result varies, even on a fresh backend. This is one of them.\n";
+        }
         text.extend(
             case.outcome
                 .failures

@@ -7,11 +7,12 @@
 //!    goes on in reverse order, so that no case follows one that it followed before. It ends with its
 //!    example again, which shows whether a failure can hide those after it.
 //! 2. A suspect whose two results disagree runs alone. If its first or second result proves false,
-//!    state leaks, and every other result of that kind is checked too.
+//!    state leaks, and every other result of that kind is checked too. If it has failed in more than one
+//!    way, it runs alone twice, to tell a leak from a failure that varies.
 //! 3. The passing cases run once more in order, with no failure among them, if a leak has shown or if
 //!    they are few. One that fails there is run alone, and is flaky if it then passes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem::{Discriminant, discriminant};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -232,7 +233,7 @@ impl<'a> Session<'a> {
             (self.verdicts[attempt.case].as_ref()).is_some_and(|truth| !are_alike(attempt, truth))
         };
         let all = pairs.iter().flat_map(|(second, first)| [first, second]);
-        let false_ones: Vec<_> = all.filter(is_false).collect();
+        let false_ones: Vec<_> = all.clone().filter(is_false).collect();
         let false_kinds: HashSet<Kind> = false_ones.iter().map(|attempt| kind(attempt)).collect();
         self.hides_failures |= false_ones.iter().any(|attempt| attempt.passed());
         let leaks_widely = false_ones.len() > CONFIRMING_LANES;
@@ -242,7 +243,36 @@ impl<'a> Session<'a> {
                 && !second.outcome.status.is_fatal();
             is_only_agreed && (leaks_widely || false_kinds.contains(&kind(second)))
         });
-        self.settle(&doubted.map(|(_, first)| first).collect::<Vec<_>>())
+        self.settle(&doubted.map(|(_, first)| first).collect::<Vec<_>>())?;
+        self.mark_varying(all)
+    }
+
+    /// Marks the failures that no record could describe, because they differ even between fresh backends.
+    fn mark_varying<'b>(
+        &mut self,
+        earlier: impl Iterator<Item = &'b Attempt>,
+    ) -> Result<(), RunError> {
+        let is_dissent = |attempt: &&Attempt| {
+            (self.verdicts[attempt.case].as_ref()).is_some_and(|truth| {
+                !truth.passed() && !agree(attempt, truth) && !self.expectations.are_met_by(truth)
+            })
+        };
+        let (alone, in_company): (Vec<_>, Vec<_>) = earlier
+            .filter(is_dissent)
+            .partition(|attempt| attempt.company == Company::Alone);
+        let mut undecided: BTreeSet<_> = in_company.iter().map(|attempt| attempt.case).collect();
+        for attempt in &alone {
+            undecided.remove(&attempt.case);
+        }
+        let lanes = undecided.iter().enumerate();
+        let lanes = lanes.map(|(number, case)| Lane::warm(number, [*case]));
+        let again = self.round(lanes.collect(), undecided.len())?;
+        for attempt in alone.into_iter().chain(&again) {
+            if let Some(truth) = &mut self.verdicts[attempt.case] {
+                truth.outcome.varies |= !agree(attempt, truth);
+            }
+        }
+        Ok(())
     }
 
     fn confirming_lanes(&self, suspects: &[Attempt]) -> Vec<Lane> {

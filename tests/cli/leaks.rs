@@ -166,6 +166,26 @@ fn a_failure_that_varies_is_not_taken_for_a_leak() {
     assert!(found == "f".repeat(61) && starts <= 20, "{found} {starts}");
 }
 
+#[rstest]
+#[case::by_chance("erratic-yellow", &["000", "002", "005"])]
+#[case::by_a_leak("lime-shows-blue", &[])]
+fn a_new_baseline_holds_though_a_failure_varies(
+    #[case] mode: &str,
+    #[case] unstable: &[&str],
+    #[values("--jobs 1", "--jobs 3", "--isolate")] options: &str,
+) {
+    let folder = coloured("YBYLRYLB");
+    let gate = format!("run scenes {options} --baseline known.toml");
+    let adapter = mock(mode);
+    folder.run(&format!("{gate} --update-baseline -- {adapter}"));
+    let baseline = folder.read("known.toml");
+    let lines = baseline.lines();
+    let marked = lines.filter_map(|line| line.strip_suffix(r#" = "unstable""#));
+    let marked: Vec<_> = marked.map(|id| id.trim_matches('"')).collect();
+    assert_eq!(marked, unstable);
+    folder.run(&format!("{gate} -- {adapter}")).exits(0);
+}
+
 #[test]
 fn refusals_cost_no_process() {
     assert_eq!(

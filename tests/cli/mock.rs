@@ -157,6 +157,10 @@ impl Leaks {
                 *reply = json!({ "error": { "kind": "Other", "native": format!("Error{}", fastrand::u64(..)) } })
             }
             "erratic-yellow" if lime => *reply = error,
+            "lime-shows-blue" if lime => {
+                let native = format!("AfterBlue{}", self.after_blue);
+                *reply = json!({ "error": { "kind": "Other", "native": native } })
+            }
             "first-lime" if lime && !self.after_lime => *reply = error,
             "log-colours" => eprintln!("drew {color}"),
             _ => {}

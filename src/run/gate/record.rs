@@ -48,12 +48,12 @@ pub fn outline(case: &Case) -> Option<u16> {
 
 impl Record {
     pub fn of(outcome: &Outcome, outline: Option<u16>) -> Self {
-        match outcome.status {
-            Status::Flaky => Self::Unstable,
-            _ => Self::Fails {
-                observations: outcome.failures.iter().map(Observation::of).collect(),
-                outline,
-            },
+        if outcome.status == Status::Flaky || outcome.varies {
+            return Self::Unstable;
+        }
+        Self::Fails {
+            observations: outcome.failures.iter().map(Observation::of).collect(),
+            outline,
         }
     }
 
