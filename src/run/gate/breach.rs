@@ -41,7 +41,8 @@ impl BreachKind {
             Self::OtherBackend | Self::BrokenRun => "",
             Self::NewFailure => "Fix it, or record it as known with --update-baseline.",
             Self::ChangedFailure => {
-                "It fails in a new way. Fix it, or record the change with --update-baseline."
+                "It fails in a new way. Fix it, or record the change with --update-baseline. \
+                 If it comes and goes, give its entry the value \"unstable\"."
             }
             Self::NewlyUnsupported => {
                 "Make the backend support it, or record it with --update-baseline."
