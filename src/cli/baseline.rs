@@ -98,8 +98,11 @@ impl Lock {
     fn take(file: &Path) -> io::Result<Self> {
         let mut path = outputs::real(file).into_os_string();
         path.push(".spritespec-lock");
+        // Windows cannot lock a file that is open only for appending.
+        let mut options = File::options();
+        options.write(true).create(true).truncate(false);
         loop {
-            let lock = File::options().append(true).create(true).open(&path)?;
+            let lock = output::patiently(|| options.open(&path))?;
             lock.lock()?;
             // The holder before may have deleted the file that is now locked.
             let held = Handle::from_file(lock)?;

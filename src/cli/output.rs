@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 
@@ -58,7 +59,26 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), CliError> {
         draft.persist(target)?;
         Ok(())
     };
-    write().map_err(CliError::writing(path))
+    patiently(write).map_err(CliError::writing(path))
+}
+
+/// Repeats for a few seconds what Windows refuses. It will not replace a file that another program
+/// has open, such as a virus scanner or another shard, nor open one that is being deleted.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_busy = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for _ in 0..100 {
+        match attempt() {
+            Err(error) if cfg!(windows) && is_busy(&error) => {
+                std::thread::sleep(Duration::from_millis(30));
+            }
+            result => return result,
+        }
+    }
+    attempt()
 }
 
 /// Writes what a serializer or encoder gave. Its failure is a failure to write the file.

@@ -255,6 +255,24 @@ fn shards_may_update_at_once() {
 }
 
 #[test]
+#[cfg(windows)]
+fn an_update_waits_for_a_program_that_has_the_baseline_open() {
+    let folder = coloured("B");
+    folder.write("known.toml", "");
+    let reader = fs::File::open(folder.path("known.toml")).unwrap();
+    let mut update = (folder.command(UPDATE).stdout(Stdio::null()).spawn()).unwrap();
+    let pause = |ms| std::thread::sleep(std::time::Duration::from_millis(ms));
+    while !folder.path("known.toml.spritespec-lock").exists() {
+        assert!(update.try_wait().unwrap().is_none(), "it did not wait");
+        pause(5);
+    }
+    pause(200);
+    drop(reader);
+    assert!(update.wait().unwrap().success());
+    folder.run(GATE).exits(0).says("1 known failure");
+}
+
+#[test]
 fn a_long_observation_takes_a_short_line_and_is_still_pinned() {
     let tagged = |last: char| {
         let tag = format!("{}{last}", "x".repeat(100_000));
