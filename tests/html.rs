@@ -279,7 +279,7 @@ fn the_page_works_in(#[values("chromium", "firefox")] browser: &str) {
     let folder = tempdir().unwrap();
     write_pages(folder.path());
     let driver = Command::new("node")
-        .args(["--experimental-websocket", "tests/html/drive.mjs", browser])
+        .args(["tests/html/drive.mjs", browser])
         .arg(folder.path())
         .status();
     assert!(driver.expect("Node.js is not on PATH").success());

@@ -12,12 +12,12 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     # .ci/run installs Debian's packages.
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: bash .ci/run
 
   systems:

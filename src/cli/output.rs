@@ -111,6 +111,6 @@ pub fn is_stream(path: &Path) -> bool {
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
+        .filter(|folder| !folder.is_empty())
         .unwrap_or(Path::new("."))
 }

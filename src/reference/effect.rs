@@ -201,7 +201,7 @@ impl Effect {
                 _,
             ) => tinted,
             (EffectKind::ShowValue, _) => PixelStage {
-                factor: (parameters.value.iter()).fold(factor, |factor, value| {
+                factor: parameters.value.as_ref().map_or(factor, |value| {
                     factor * value.part(self.source.slot as usize)
                 }),
                 ..plain

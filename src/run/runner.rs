@@ -175,7 +175,7 @@ fn brake(session: &Session, allowed: usize, timeouts: Option<Arc<AtomicUsize>>) 
                     _ if timed_out => Some(so_far + 1),
                     _ => Some(0),
                 };
-                in_a_row.fetch_update(Relaxed, Relaxed, count).ok();
+                in_a_row.try_update(Relaxed, Relaxed, count).ok();
                 in_a_row.load(Relaxed) == SUSPICIOUS_TIMEOUTS
             });
         if is_enough || hangs {

@@ -126,7 +126,7 @@ impl Discovery {
         }
         let mut marked_roots = BTreeMap::new();
         for scene in scenes {
-            let real = real_folder.join(scene.strip_prefix(folder).unwrap_or(&scene));
+            let real = real_folder.join(scene.trim_prefix(folder));
             let marked_root: &Option<Arc<Path>> = marked_roots
                 .entry(real.parent().map(Path::to_owned))
                 .or_insert_with(|| marked_root(&real));
@@ -144,7 +144,7 @@ impl Discovery {
                 };
                 self.suites.insert(key.clone(), files);
             }
-            let from_root = real.strip_prefix(root).unwrap_or(&real).to_owned();
+            let from_root = real.trim_prefix(root).to_owned();
             let part = match (is_folder, labels) {
                 (true, _) => {
                     let below = real_folder.strip_prefix(root);

@@ -1,4 +1,4 @@
-// Every browser test. Usage: node --experimental-websocket drive.mjs chromium|firefox FOLDER
+// Every browser test. Usage: node drive.mjs chromium|firefox FOLDER
 
 import "./checks/lists.mjs";
 import "./checks/tables.mjs";

@@ -116,7 +116,7 @@ impl Fuzzer {
                 || self.time.is_some_and(|time| started.elapsed() >= time)
                 || self.has_had_enough(&tally.lock());
             let case = next
-                .fetch_update(Relaxed, Relaxed, |case| {
+                .try_update(Relaxed, Relaxed, |case| {
                     (!is_over && case < self.cases).then_some(case + 1)
                 })
                 .ok()?;

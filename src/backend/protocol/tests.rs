@@ -159,7 +159,7 @@ fn a_log_line_is_no_response(#[case] log: &str) {
 #[case(r#"{"seq":3,"reply":"done"}{"seq":4,"reply":"done"}"#)]
 fn a_malformed_response_is_an_error(#[case] line: &str) {
     let response = OutputLine::parse(line.as_bytes()).response;
-    assert!(matches!(response, Some(Err(_))), "{response:?}");
+    std::assert_matches!(response, Some(Err(_)));
 }
 
 #[test]

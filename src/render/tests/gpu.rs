@@ -214,7 +214,7 @@ fn an_error_fails_only_the_renderer_that_caused_it(#[values("vulkan", "gl")] api
                 canvas.fill(WHOLE);
                 for _ in 0..2 {
                     let frame = canvas.renderer.read(canvas.target);
-                    assert!(matches!(frame, Err(RenderError::Failed(_))), "{frame:?}");
+                    std::assert_matches!(frame, Err(RenderError::Failed(_)));
                 }
             }
         });

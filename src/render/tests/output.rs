@@ -270,7 +270,7 @@ fn sampling_the_target_is_an_error_that_spares_it() {
         targets,
         ..canvas.state
     });
-    assert!(matches!(outcome, Err(RenderError::Failed(_))));
+    std::assert_matches!(outcome, Err(RenderError::Failed(_)));
     assert_eq!(canvas.art(), ".");
 }
 

@@ -100,9 +100,9 @@ fn choice<'a>(parameter: Node<'_, 'a>, index: usize) -> Result<(&'a str, &'a Tom
     }
     let item = &parameter.list()?[index];
     let label = match &item.data {
-        Data::Text(text) => text.strip_prefix('$').unwrap_or(text),
+        Data::Text(text) => text.trim_prefix('$'),
         Data::Integer(digits, _) => digits,
-        Data::Float(digits) => digits.strip_suffix(".0").unwrap_or(digits),
+        Data::Float(digits) => digits.trim_suffix(".0"),
         Data::Boolean(true) => "true",
         Data::Boolean(false) => "false",
         Data::Date | Data::List(..) | Data::Table(_) => {

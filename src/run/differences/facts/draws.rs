@@ -137,9 +137,9 @@ impl Onlooker {
         // The reference has moved 3D geometry by half a pixel.
         let shift = if is_3d { 0.5 } else { 0.0 };
         let mut seen = Geometry::default();
-        for triangle in draw.indices.chunks_exact(3).take(MOST_TRIANGLES) {
-            let vertex = |corner: usize| draw.vertices.get(triangle[corner] as usize);
-            let [Some(a), Some(b), Some(c)] = [0, 1, 2].map(vertex) else {
+        for triangle in draw.indices.as_chunks::<3>().0.iter().take(MOST_TRIANGLES) {
+            let corners = triangle.map(|index| draw.vertices.get(index as usize));
+            let [Some(a), Some(b), Some(c)] = corners else {
                 continue;
             };
             let clip = [a, b, c].map(|vertex| Vec4::from(vertex.position));
